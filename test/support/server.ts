@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type RuntimeOptions, startRuntime } from "../../clients/cli/server/runtime.ts";
+import { BriefCache } from "../../functions/base/storage/brief-cache.ts";
 import { openDatabase } from "../../functions/base/storage/database.ts";
 
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
@@ -59,6 +60,8 @@ export async function startServer(options: Partial<RuntimeOptions> = {}) {
     d1,
     /** For calling the Worker's functions from a test, with a clock of its choice: `{ db: server.db, now }`. */
     get db() {
+      // The test's own process may have cached another server's settings, and hears of no change to this one's.
+      BriefCache.clearAll();
       // New each time, as in an invocation, whose allowance runs from when it opens the database.
       return openDatabase(d1 as never);
     },

@@ -4,7 +4,7 @@ const everyCache: { clear(): void }[] = [];
 
 /** Saves a busy isolate a round trip to D1 on each request. Other isolates see a change within 5 s. */
 export class BriefCache<Value> {
-  #entries = new Map<string, { value: Value; until: number }>();
+  #entries = new Map<string, { value: Value; loadedAt: number }>();
 
   constructor() {
     everyCache.push(this);
@@ -18,9 +18,10 @@ export class BriefCache<Value> {
   async get(key: string, now: number, load: () => Promise<Value>): Promise<Value> {
     const entries = this.#entries;
     const kept = entries.get(key);
-    if (kept && now < kept.until) return kept.value;
+    // A clock that is set back must not keep a revoked key alive.
+    if (kept && Math.abs(now - kept.loadedAt) < LIFETIME_MS) return kept.value;
     const value = await load();
-    if (value !== undefined) entries.set(key, { value, until: now + LIFETIME_MS });
+    if (value !== undefined) entries.set(key, { value, loadedAt: now });
     return value;
   }
 
