@@ -3,6 +3,7 @@ import type { JobStep } from "../base/job-step.ts";
 import { expireHours } from "../ledger/expire-hours.ts";
 import { inOrder, together } from "../ledger/job-steps.ts";
 import { refitRanges } from "../ledger/refit-ranges.ts";
+import { expireLinks } from "../ledger/runs/span-links.ts";
 import { retrySetAside } from "../ledger/set-aside.ts";
 import { improvePrompts } from "../prompts/candidates/improve.ts";
 import { proposeCandidates } from "../prompts/candidates/proposals.ts";
@@ -35,7 +36,7 @@ export const JOB_STEPS: Record<JobName, JobStep> = {
   health: inOrder(refitRanges, refreshAlerts, proposeTransfers, announce),
   proposals: inOrder(refreshProposals, proposeCandidates, proposeSuggestions, proposeTransfers),
   report: inOrder(refreshSuggestions, refreshLatestReport, archiveDueReports, announce),
-  retention: inOrder(together(advanceHorizon, expireHours, retrySetAside), continueSweeps),
+  retention: inOrder(together(advanceHorizon, expireHours, expireLinks, retrySetAside), continueSweeps),
   diagnose: usingModel(readRuns),
   optimize: inOrder(usingModel(gradeRuns), usingModel(improvePrompts), proposeCandidates),
 };

@@ -111,10 +111,37 @@ test("spans give the same run in any order, over any requests, and twice", async
   await fc.assert(check, { seed: 5, numRuns: 15 });
 });
 
-test("tokens count once when another span lies between two that report them", async () => {
-  const between = step(3, { "http.route": "/chat" }, { parent: spanId(2) });
-  const steps = [step(2, modelAttributes(30, 3)), between, step(4, modelAttributes(30, 3), { parent: spanId(3) })];
-  expect(await runOf([steps])).toMatchObject({ input_tokens: 30 });
+const wrapped = (upper: Step["attributes"]): Step[] => [
+  step(2, modelAttributes(30, 3)),
+  step(3, upper, { parent: spanId(2) }),
+  step(4, { "http.route": "/chat" }, { parent: spanId(3) }),
+  step(5, modelAttributes(30, 3), { parent: spanId(4) }),
+];
+
+test.each([
+  ["a gateway's spans", 30, { "http.request.method": "POST" }],
+  ["a tool", 60, toolAttributes("summarize")],
+])("with %s between two model spans there are %i tokens, however the spans arrive", async (_, tokens, upper) => {
+  // Each digit is a span, and each word a request.
+  for (const order of ["2345", "5 4 3 2", "2 3 4 5", "4 3 5 2", "3 2 5 4", "23 45", "45 23", "25 34", "345 2"]) {
+    const requests = order
+      .split(" ")
+      .map((word) => wrapped(upper).filter(({ id }) => word.includes(String(Number(id)))));
+    expect((await runOf(requests)).input_tokens, order).toBe(tokens);
+  }
+});
+
+test("what links two model spans goes with its run, or else after two days", async () => {
+  const countLinks = () => server.d1.prepare("SELECT count(*) AS count FROM span_links").first("count");
+  const before = await countLinks();
+  const { id } = await runOf([wrapped({})]);
+  expect(await countLinks()).toBe(before + 2);
+  await server.json("DELETE", `/v1/runs/${id}`);
+  await server.post("/v1/jobs/retention");
+  expect(await countLinks()).toBe(before);
+  await server.d1.prepare("UPDATE span_links SET day = day - 2").run();
+  await server.post("/v1/jobs/retention");
+  expect(await countLinks()).toBe(0);
 });
 
 const openInference = (kind: string, more = {}) => ({ "openinference.span.kind": kind, ...more });

@@ -5,7 +5,7 @@ import { type Envelope, Mapping, type Sender, senderOf } from "./mapping.ts";
 import { SpanTree, toCall } from "./span-calls.ts";
 import type { Part } from "./span-end.ts";
 import { isCall, roleOf } from "./span-roles.ts";
-import { toUsage } from "./span-usage.ts";
+import { toLink, toUsage } from "./span-usage.ts";
 import type { Attributes, Batch, Span } from "./telemetry.ts";
 import { LabelReader } from "./trace-labels.ts";
 import { speaksForRun, toRun } from "./trace-run.ts";
@@ -58,6 +58,8 @@ export function mapSpans(batches: Batch<Span>[], envelope: Envelope): Mapping {
       traces.set(span.traceId, trace);
       trace.labels.read(span.attributes);
       const role = roleOf(span);
+      const link = toLink(span, role, tree);
+      if (link) mapping.links.push(link);
       const rewards = spanRewards(span, role === "evaluator");
       for (const reward of rewards) mapping.add(span, reward);
       if (role === undefined || role === "evaluator") {

@@ -9,11 +9,19 @@ export interface Ignored {
   example: string;
 }
 
+export interface SpanLink {
+  traceId: string;
+  spanId: string;
+  /** The id of a span above it. */
+  above: string;
+}
+
 /** What a request amounts to. */
 export class Mapping {
   readonly events: AgentEvent[] = [];
   /** For each event, the span or log record behind it, so that a rejection counts in the sender's own units. */
   readonly origins: (object | undefined)[] = [];
+  readonly links: SpanLink[] = [];
   /** Spans or records that break the protocol, with the cause. */
   readonly invalid = new Map<object, string>();
   /** By agent. */

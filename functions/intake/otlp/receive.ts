@@ -16,6 +16,7 @@ import type { Envelope, Mapping } from "./mapping.ts";
 import { countIgnored } from "./queries.ts";
 import { spanSteps } from "./span-steps.ts";
 import type { Span } from "./telemetry.ts";
+import { writeLinks } from "./write-links.ts";
 
 export interface Receipt {
   /** These two count events, as `POST /v1/events` does. */
@@ -49,7 +50,10 @@ async function store(
   receipt: Receipt,
 ): Promise<void> {
   const ignored = [...mapping.ignored].filter(([agent]) => (scope.caller.agent ?? agent) === agent);
-  const alongside = countIgnored(ignored, signal, scope.now, await readRedactor(scope));
+  const alongside = [
+    ...countIgnored(ignored, signal, scope.now, await readRedactor(scope)),
+    ...writeLinks(scope, mapping.links),
+  ];
   const result = await ingestEvents(scope, mapping.events, { alongside, steps });
   const rejected = new Map(mapping.invalid);
   for (const { index, message } of result.rejected) {

@@ -1,12 +1,14 @@
 // The usage that a model's span reports.
 import { isObject } from "../../../schema/plain/json-object.ts";
 import type { UsageEvent } from "../../../schema/wire/events.ts";
+import { DEEPEST_WRAPPER } from "../../ledger/runs/span-links.ts";
 import { amountOf, KEYS, textOf } from "./attributes.ts";
 import { isSpanId } from "./ids.ts";
+import type { SpanLink } from "./mapping.ts";
 import { parsed } from "./messages.ts";
 import type { SpanTree } from "./span-calls.ts";
 import type { Part } from "./span-end.ts";
-import { hasTokens, roleOf } from "./span-roles.ts";
+import { hasTokens, isCall, roleOf, type SpanRole } from "./span-roles.ts";
 import { type Span, toMilliseconds } from "./telemetry.ts";
 
 export function wholeOf(span: Span, keys: readonly string[]): number | undefined {
@@ -14,20 +16,31 @@ export function wholeOf(span: Span, keys: readonly string[]): number | undefined
   return amount === undefined ? undefined : Math.round(amount);
 }
 
-/** Bounds the walk, also where parents form a loop. */
-const DEEPEST_WRAPPER = 8;
+/** A model call inside a tool or an agent is other work than one around those. */
+const isOwnWork = (role: SpanRole | undefined): boolean => isCall(role) || role === "agent";
 
-/** The model span that wraps this one, as far as the request shows. Else its parent, which may turn out to be one. */
+function reportsUsage(span: Span, role: SpanRole | undefined): boolean {
+  return role === "model" && (hasTokens(span) || amountOf(span.attributes, KEYS.cost) !== undefined);
+}
+
+/** The model span that wraps this one, or else the first span above it that the request lacks, which may be one. */
 function wrapperOf(span: Span, tree: SpanTree): string | undefined {
-  let ancestor = tree.parentOf(span);
-  for (let depth = 0; ancestor && depth < DEEPEST_WRAPPER; depth++) {
-    const role = roleOf(ancestor);
-    if (role === "model" && ancestor !== span && hasTokens(ancestor)) return ancestor.spanId;
-    // A model call inside a tool or an agent is other work.
-    if (role === "tool" || role === "agent") break;
-    ancestor = tree.parentOf(ancestor);
+  let inner = span;
+  for (let depth = 0; depth < DEEPEST_WRAPPER && isSpanId(inner.parentId); depth++) {
+    const outer = tree.parentOf(inner);
+    if (!outer) return inner.parentId;
+    const role = roleOf(outer);
+    if (outer === span || isOwnWork(role)) break;
+    if (reportsUsage(outer, role)) return outer.spanId;
+    inner = outer;
   }
-  return isSpanId(span.parentId) && span.parentId !== span.spanId ? span.parentId : undefined;
+  return undefined;
+}
+
+/** For a span that may lie between a model span and one that another request brings. */
+export function toLink(span: Span, role: SpanRole | undefined, tree: SpanTree): SpanLink | undefined {
+  const above = isOwnWork(role) || reportsUsage(span, role) ? undefined : wrapperOf(span, tree);
+  return above ? { traceId: span.traceId, spanId: span.spanId, above } : undefined;
 }
 
 type Input = Pick<UsageEvent, "input_tokens" | "cached_tokens" | "cache_write_tokens">;

@@ -4,6 +4,7 @@ import { type Column, type SQL, sql } from "drizzle-orm";
 import { DAY_MS, dayOf } from "../../../schema/plain/days.ts";
 import { calls, errorDays } from "../../../schema/tables/calls.ts";
 import { state } from "../../../schema/tables/deployment.ts";
+import { spanLinks } from "../../../schema/tables/otlp.ts";
 import { assignments } from "../../../schema/tables/prompts.ts";
 import { changedRuns, countedRuns, rewards, runs, usage } from "../../../schema/tables/runs.ts";
 import { runSteps } from "../../../schema/tables/steps.ts";
@@ -20,6 +21,7 @@ import { describeTable, tablesWith } from "../../base/storage/tables.ts";
 import { CAUSES_KEPT, isRarerThan } from "../../ledger/calls/errors.ts";
 import { CALL_KEY } from "../../ledger/calls/ids.ts";
 import { type Identity, traceOf } from "../../ledger/expired-ids.ts";
+import { IS_RECENT_LINK } from "../../ledger/runs/span-links.ts";
 import { DELETE_STALE_MARKS } from "../../verdicts/issues/marks.ts";
 import { PURGE_STEPS } from "../purge-steps.ts";
 import { deleteRows, type Stage, type Sweep, singleStep, updateRows } from "../stage.ts";
@@ -110,8 +112,10 @@ export function deleteRunRecords(chosen: SQL): Statement[] {
     ({ name }) =>
       sql`DELETE FROM ${sql.raw(name)} WHERE ${runSeq} IN (SELECT ${runs.seq} FROM ${runs} WHERE ${chosen})`,
   );
+  const ids = sql`(SELECT ${runs.id} FROM ${runs} WHERE ${chosen})`;
   return [
     ...records,
-    sql`DELETE FROM ${runSteps} WHERE ${runSteps.runId} IN (SELECT ${runs.id} FROM ${runs} WHERE ${chosen})`,
+    sql`DELETE FROM ${runSteps} WHERE ${runSteps.runId} IN ${ids}`,
+    sql`DELETE FROM ${spanLinks} WHERE ${IS_RECENT_LINK} AND ${spanLinks.runId} IN ${ids}`,
   ];
 }

@@ -3,6 +3,7 @@ import { runs, usage } from "../../../../schema/tables/runs.ts";
 import { columnsOf, prerendered } from "../../../base/storage/columns.ts";
 import { type PackedId, selectId, storedId, unpackId } from "../../../base/storage/ids.ts";
 import { fieldsOf, tablesOf } from "../../../base/storage/json-rows.ts";
+import { endOfLinks, isLinked } from "../../../ledger/runs/span-links.ts";
 import type { UsageRow } from "../rows.ts";
 import type { IngestBatch } from "./batch.ts";
 import { FIRST, insertSelect, joinedJson, LARGEST, type Rule, sameRule, updateIfChanged } from "./merge.ts";
@@ -44,10 +45,12 @@ const COMPLETE_USAGE = updateIfChanged(
   { when: sql`(NOT ${again.bound} OR ${IS_STRAY} OR ${again.agentId} = coalesce(${old.agentId}, ${RUN_OWNER}))` },
 );
 
+const SENT_PARENT = storedId(sent.parent_id);
+
 const INSERT = insertSelect(usage, {
   runId: SENT_RUN_ID,
   id: SENT_ID,
-  parentId: storedId(sent.parent_id),
+  parentId: sql`iif(${isLinked(SENT_RUN_ID, SENT_PARENT)}, ${endOfLinks(SENT_RUN_ID, SENT_PARENT)}, ${SENT_PARENT})`,
   agentId: sql`${SENT_AGENT_ID} AS known_agent`,
   bound: sent.bound,
   time: sent.time,
