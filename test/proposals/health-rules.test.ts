@@ -1,8 +1,10 @@
+import { range } from "d3-array";
 import { expect, test } from "vitest";
 import { diagnose } from "../../functions/verdicts/health/diagnosis.ts";
 import type { HealthInputs } from "../../functions/verdicts/health/inputs.ts";
 import { type Examined, proposeFor } from "../../functions/verdicts/proposals/health-rules.ts";
 import { type ProposalDraft, shouldOpen } from "../../functions/verdicts/proposals/lifecycle.ts";
+import { restStartIn } from "../../functions/verdicts/proposals/rest.ts";
 import { DAY_MS } from "../../schema/plain/days.ts";
 import { everyDay, inputsOf, NOON, outcomes } from "../skills/inputs-builder.ts";
 
@@ -15,7 +17,7 @@ function drafts(inputs: HealthInputs, rest: Partial<Examined> = {}): ProposalDra
     inputs,
     ...rest,
   };
-  return proposeFor({ ...subject, diagnosis: diagnose(subject) }, NOON);
+  return proposeFor({ ...subject, diagnosis: diagnose(subject) }, NOON, NOON);
 }
 
 function fired(inputs: HealthInputs, rest: Partial<Examined> = {}): string[] {
@@ -50,6 +52,15 @@ test("a rest of under 30 days proposes nothing", () => {
   expect(fired(inputsOf([{ ok: 2 }]))).toEqual([]);
   expect(fired(inputsOf([{ ago: 20, ok: 9, rated: 5, stars: 12 }]))).toEqual([]);
   expect(fired(inputsOf([{ ago: 31, ok: 9 }]))).toEqual(["low_usage warning"]);
+});
+
+test.each([
+  ["each day", range(0, 100), 70],
+  ["each week", range(0, 100, 7), 69],
+  ["until long ago, and today", [...range(0, 100), 400], 77],
+  ["on three days", [1, 50, 99], -Infinity],
+])("with calls %s, a skill is out of use if its last was early enough", (_, days, first) => {
+  expect(restStartIn(days) / DAY_MS).toBe(first);
 });
 
 test("low use and age spare tools and skills just installed", () => {

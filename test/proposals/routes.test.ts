@@ -82,7 +82,7 @@ test("low use and staleness spare tools and what was just installed", async () =
   const longAgo = Date.now() - 200 * DAY_MS;
   await server.json("PUT", "/v1/skills/dusty", { installed_at: longAgo, updated_at: longAgo });
   await server.json("PUT", "/v1/skills/fresh", { installed_at: dateAgo(1), updated_at: longAgo });
-  await server.send(callsOn(20, "wrench", { ok: 6, kind: "tool" }));
+  await server.send(callsDaily([60, 31], "wrench", { ok: 1, kind: "tool" }));
   const { proposals } = ProposalList.parse(await server.get("/v1/proposals?status=pending"));
   const fired = proposals.filter(({ subject }) => ["dusty", "fresh", "wrench"].includes(subject));
   expect(fired.map(({ subject, kind, priority }) => `${subject} ${kind} ${priority}`).sort()).toEqual([

@@ -42,6 +42,18 @@ test("the latest report needs no job, follows the data, and compares with the pe
   expect((await report("latest.json?days=1")).totals.calls).toBe(13);
 });
 
+test("an import whose data merely ends proposes to archive only the skill that had fallen out of use", async () => {
+  await server.send([
+    ...callsDaily([130, 60], "daily", { ok: 1 }),
+    ...callsOn(70, "seldom", { ok: 1 }),
+    ...callsOn(120, "dropped", { ok: 1 }),
+    ...callsOn(0, "trial", { ok: 1 }),
+  ]);
+  const expected = [{ kind: "low_usage", subject: "dropped" }];
+  expect((await server.get("/v1/proposals")).proposals).toMatchObject(expected);
+  expect((await report()).proposals).toMatchObject(expected);
+});
+
 test("after an import of old data, the report covers that data and says what to do", async () => {
   await server.send([
     ...callsDaily([200, 100], "old", { ok: 2 }),

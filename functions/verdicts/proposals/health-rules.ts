@@ -4,18 +4,17 @@ import { findingOf } from "../../../schema/wording/findings.ts";
 import { type Diagnosis, diagnose, POOR_PERFORMANCE } from "../health/diagnosis.ts";
 import { scoreSpeed } from "../health/dimensions.ts";
 import type { ExaminedSkill } from "../health/examine.ts";
-import { RECENT_DAYS, STANDARD_DAYS, tallyOver } from "../health/inputs.ts";
+import { RECENT_DAYS, tallyOver } from "../health/inputs.ts";
 import { MIN_EVIDENCE, roundScore, weightedMean } from "../health/score.ts";
 import { isMoreThanRoutine } from "../health/shell.ts";
 import { isFailing, outcomesAfter, outcomesBefore } from "../health/stretches.ts";
 import type { ProposalDraft } from "./lifecycle.ts";
+import { REST_DAYS } from "./rest.ts";
 
 /** Use is counted over a week, so a newer skill cannot be judged on it. */
 const GRACE_MS = RECENT_DAYS * DAY_MS;
 /** The last step of the maintenance scale. */
 const OUTDATED_DAYS = 90;
-/** Many skills are wanted only every few weeks, so a shorter rest means nothing. */
-const REST_MS = STANDARD_DAYS * DAY_MS;
 /** Where the level falls to `warning`. */
 const CRITICAL_BELOW = 6;
 /** Half marks. */
@@ -28,7 +27,7 @@ const SCORE_STEP = 1.5;
 export type Examined = Omit<ExaminedSkill, "row" | "days">;
 
 type Cause = Omit<ProposalDraft, "subject" | "subjectKind">;
-type Rule = (skill: Examined, now: number) => Cause | null;
+type Rule = (skill: Examined, now: number, restStart: number) => Cause | null;
 
 function isSettledSkill({ kind, knownSince }: Examined, now: number): boolean {
   return kind === "skill" && now - knownSince >= GRACE_MS;
@@ -76,15 +75,22 @@ const outdated: Rule = (skill, now) => {
   };
 };
 
-const lowUsage: Rule = (skill, now) => {
-  const { lastUsedAt, knownSince, inputs } = skill;
+const idleSince = ({ knownSince, lastUsedAt }: Examined): number => Math.max(knownSince, lastUsedAt ?? 0);
+
+/** By the calendar alone. */
+export function isIdle(skill: Examined, now: number): boolean {
+  return skill.kind === "skill" && now - idleSince(skill) >= REST_DAYS * DAY_MS;
+}
+
+const lowUsage: Rule = (skill, now, restStart) => {
+  const { lastUsedAt, inputs } = skill;
   // One that never worked may not exist, and then there is nothing to archive.
   const neverWorked = inputs.newest.length > 0 && inputs.newest.every(({ success }) => !success);
-  if (skill.kind !== "skill" || now - Math.max(knownSince, lastUsedAt ?? 0) < REST_MS || neverWorked) return null;
+  if (!isIdle(skill, now) || idleSince(skill) >= restStart || neverWorked) return null;
   return {
     kind: "low_usage",
     priority: "warning",
-    findings: [{ kind: "unused", days: STANDARD_DAYS, last_used: toTimestamp(lastUsedAt) }],
+    findings: [{ kind: "unused", days: REST_DAYS, last_used: toTimestamp(lastUsedAt) }],
     severity: 0,
     // An archived skill is silent for good; only one that was used again can fall out of use again.
     holdsAfter: (time) => (lastUsedAt ?? 0) > time,
@@ -124,9 +130,10 @@ const RULES = {
 
 export const HEALTH_KINDS = Object.keys(RULES) as (keyof typeof RULES)[];
 
-export function proposeFor(skill: Examined, now: number): ProposalDraft[] {
+/** A skill that has been idle since before `restStart` is out of use. */
+export function proposeFor(skill: Examined, now: number, restStart: number): ProposalDraft[] {
   if (skill.isRetired) return [];
-  const causes = Object.values(RULES).flatMap((rule) => rule(skill, now) ?? []);
+  const causes = Object.values(RULES).flatMap((rule) => rule(skill, now, restStart) ?? []);
   // One broken tool is one proposal, and what is broken is not also outdated or unused.
   const repair = causes.find(({ kind }) => kind !== "outdated" && kind !== "low_usage");
   return (repair ? [repair] : causes).map((cause) => ({ ...cause, subject: skill.name, subjectKind: skill.kind }));

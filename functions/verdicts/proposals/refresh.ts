@@ -9,22 +9,31 @@ import { STANDARD_DAYS } from "../health/inputs.ts";
 import { readSkillRows, type SkillRow } from "../health/queries.ts";
 import { FOLLOWED_MS, followProposal } from "./fix.ts";
 import { discountHarmless, readHarmlessFailures } from "./harmless.ts";
-import { HEALTH_KINDS, proposeFor } from "./health-rules.ts";
+import { HEALTH_KINDS, isIdle, proposeFor } from "./health-rules.ts";
 import type { ProposalDraft } from "./lifecycle.ts";
 import { changeStatements, fixStatements, type ProposalRow, readNewest, readProposals } from "./queries.ts";
 import { planChanges } from "./reconcile.ts";
+import { readRestStart } from "./rest.ts";
 
 function examineToday(scope: Scope, rows: readonly SkillRow[], agent?: string): AsyncGenerator<ExaminedSkill> {
   return examineSkills(scope, rows, { window: daysEnding(dayOf(scope.now), STANDARD_DAYS), agent, spread: "logs" });
+}
+
+/** It reads the days with calls once, and only if it meets an idle skill. */
+function proposer(scope: Scope): (skill: ExaminedSkill) => Promise<ProposalDraft[]> {
+  let restStart: number | undefined;
+  return async (skill) => {
+    if (isIdle(skill, scope.now)) restStart ??= await readRestStart(scope);
+    return proposeFor(skill, scope.now, restStart ?? -Infinity);
+  };
 }
 
 /** The causes in the health of one agent's calls. */
 export async function findDrafts(scope: Scope, agent: string): Promise<ProposalDraft[]> {
   const drafts: ProposalDraft[] = [];
   const [rows, harmless] = await Promise.all([readSkillRows(scope.db, {}), readHarmlessFailures(scope.db, agent)]);
-  for await (const skill of examineToday(scope, rows, agent)) {
-    drafts.push(...proposeFor(skill, scope.now));
-  }
+  const propose = proposer(scope);
+  for await (const skill of examineToday(scope, rows, agent)) drafts.push(...(await propose(skill)));
   return drafts.map((draft) => discountHarmless(draft, harmless));
 }
 
@@ -42,6 +51,7 @@ async function planProposals(scope: Scope, { skills, everySkill, runs }: Stalene
     examining.next(),
   ]);
   const appliedTo = groupBy(applied, subjectOf);
+  const propose = proposer(scope);
   const examined = new Set<string>();
   const fired: { score: number; drafts: ProposalDraft[] }[] = [];
   const fixes: [id: number, fix: Fix][] = [];
@@ -53,7 +63,7 @@ async function planProposals(scope: Scope, { skills, everySkill, runs }: Stalene
     const skill = next.value;
     const subject = `${skill.kind}:${skill.name}`;
     examined.add(subject);
-    fired.push({ score: skill.diagnosis.score ?? 10, drafts: proposeFor(skill, now) });
+    fired.push({ score: skill.diagnosis.score ?? 10, drafts: await propose(skill) });
     for (const row of appliedTo.get(subject) ?? []) await follow(row, skill);
   }
   for (const row of applied) {
