@@ -101,6 +101,8 @@ export async function buildReport(
     needs_attention: ranked(skills, "worst").filter(({ health }) => health.needs_attention),
     agents,
     alerts: alerts.map((row) => presentAlert(row)),
+    proposals: pending.map((row) => presentProposal(open.proposal(row))),
+    fixes: applied.filter(({ fix }) => fix).map((row) => presentProposal(row)),
   };
   return {
     ...identity,
@@ -120,11 +122,6 @@ export async function buildReport(
     skill_use,
     previous: { period: periodOf(before), totals: totalsBefore },
     changes,
-    // Where next to nothing has been recorded lately, that is no sign that a skill is unwanted.
-    proposals: pending
-      .filter(({ kind }) => !historical || kind !== "low_usage")
-      .map((row) => presentProposal(open.proposal(row))),
-    fixes: applied.filter(({ fix }) => fix).map((row) => presentProposal(row)),
     experiments,
     daily,
     skills,

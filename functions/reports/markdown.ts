@@ -1,11 +1,12 @@
-import { isPartOf, listAttention } from "../../schema/issues/attention.ts";
+import { isPartOf, sortCauses, toCauseRows } from "../../schema/issues/attention.ts";
+import { needsAction } from "../../schema/issues/status.ts";
 import { groupBy } from "../../schema/plain/group-by.ts";
 import type { Language } from "../../schema/plain/language.ts";
 import { neverUsed, usedSkills } from "../../schema/rules/skill-use.ts";
 import type { Proposal } from "../../schema/wire/proposals.ts";
 import type { Report, SkillChange } from "../../schema/wire/reports.ts";
 import type { Skill } from "../../schema/wire/skills.ts";
-import { describeEntry } from "../../schema/wording/attention.ts";
+import { describeAftermath, describeEntry } from "../../schema/wording/attention.ts";
 import { type Messages, wording } from "../../schema/wording/catalogue.ts";
 import { describeCost } from "../../schema/wording/costs.ts";
 import {
@@ -102,12 +103,12 @@ const opening: Section = (report, words, language) => [
 ];
 
 const needsAttention: Section = (report, words, language) => {
-  const entries = listAttention(report);
+  const entries = sortCauses(report).attention;
   const rest = entries.slice(ENTRIES_IN_FULL).map((entry) => describeEntry(entry, language).title);
   return section(words.headings.needsAttention, entries, () => [
     ...entries.slice(0, ENTRIES_IN_FULL).flatMap((entry) => {
       const { title, details } = describeEntry(entry, language);
-      const fix = entry.issue?.fix;
+      const fix = entry.issue && needsAction(entry.issue) && entry.issue.fix;
       // Indented, it is a block of code, which can be copied as it stands.
       return [heading(3, title), bullets(details), ...(fix ? [`      ${oneLine(fix.text)}`] : [])];
     }),
@@ -139,13 +140,14 @@ function proposalItems(proposals: readonly Proposal[], language: Language): stri
 
 /** Those whose evidence stands in another section are only listed. */
 const proposals: Section = (report, words, language) => {
-  const troubled = groupBy(report.needs_attention, ({ name }) => name);
+  const causes = sortCauses(report);
+  const troubled = groupBy(causes.troubled, ({ name }) => name);
   const isExplained = (proposal: Proposal): boolean =>
     isShownWithAgents(proposal, report) ||
     (troubled.get(proposal.subject) ?? []).some((skill) => isPartOf({ skill }, proposal));
-  const listed = report.proposals.filter(isExplained);
+  const listed = causes.proposals.filter(isExplained);
   const items = proposalItems(
-    report.proposals.filter((proposal) => !isExplained(proposal)),
+    causes.proposals.filter((proposal) => !isExplained(proposal)),
     language,
   );
   const columns: Column<Proposal>[] = [
@@ -153,7 +155,7 @@ const proposals: Section = (report, words, language) => {
     { title: words.columns.priority, cell: ({ priority }) => words.priorities[priority] },
     { title: words.columns.proposal, cell: ({ title }) => title },
   ];
-  return section(words.headings.proposals, report.proposals, () => [
+  return section(words.headings.proposals, causes.proposals, () => [
     ...(isPast(report) ? [escapeText(words.pendingOn({ day: dateOf(report.generated_at) }))] : []),
     ...(listed.length > 0 ? [table(listed, columns)] : []),
     ...(items.length > 0 ? [items.join("\n")] : []),
@@ -168,13 +170,15 @@ const alerts: Section = (report, words) => {
   );
 };
 
-const fixes: Section = (report, words) => {
-  const items = [
-    ...report.issues
-      .filter(({ status }) => status === "fixed")
-      .map(({ title, evidence }) => titledItem(title, [evidence])),
-    ...report.fixes.map(({ title, fix }) => titledItem(title, fix ? [fix.summary] : [])),
-  ];
+const fixes: Section = (report, words, language) => {
+  const { settled, fixes: applied } = sortCauses(report);
+  const items = toCauseRows(settled, applied).map(({ issue, proposals, entry }) =>
+    titledItem(issue?.title ?? proposals[0]?.title ?? "", [
+      ...(issue ? [issue.evidence] : []),
+      ...proposals.flatMap(({ fix }) => fix?.summary ?? []),
+      ...(entry ? describeAftermath(entry, language) : []),
+    ]),
+  );
   return section(words.headings.fixes, items, () => items);
 };
 

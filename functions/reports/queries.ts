@@ -1,4 +1,5 @@
 import { and, asc, desc, eq, lt, ne, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { sortCauses } from "../../schema/issues/attention.ts";
 import { DAY_MS, type DayRange, dateToDay } from "../../schema/plain/days.ts";
 import { callDays, calls } from "../../schema/tables/calls.ts";
 import { runDays, runs } from "../../schema/tables/runs.ts";
@@ -35,7 +36,7 @@ export function reportWrites(db: Database, report: Report, snapshotId: string): 
     generatedAt: Date.parse(report.generated_at),
     snapshotId,
     skills: report.skills.length,
-    needingAttention: report.needs_attention.length,
+    needingAttention: sortCauses(report).troubled.length,
   };
   return [
     db.insert(reports).values(row).onConflictDoUpdate({ target: reports.id, set: row }),

@@ -1,5 +1,6 @@
 // An entry of the one list, as text.
 import type { Entry } from "../issues/attention.ts";
+import { needsAction } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
 import type { Alert } from "../wire/alerts.ts";
 import type { Finding } from "../wire/findings.ts";
@@ -7,6 +8,7 @@ import type { Skill } from "../wire/skills.ts";
 import { describeAlert } from "./alerts.ts";
 import { wording } from "./catalogue.ts";
 import { describeFinding } from "./findings.ts";
+import { describeFix } from "./fixes.ts";
 import { formatScore } from "./format.ts";
 import { describeAdvice, describeLevel } from "./health.ts";
 import { describeFixPlace, presentIssue } from "./issues.ts";
@@ -18,12 +20,22 @@ function standingOf({ name, kind, health }: Skill, language: Language): string {
 }
 
 /** Why its score is low, apart from what the entry's alerts say themselves. */
-export function reasonsOf({ skill, alerts }: Entry, language: Language): string[] {
+export function reasonsOf({ skill, alerts, helped }: Entry, language: Language): string[] {
   const hasFailureAlert = alerts.some(({ kind }) => kind === "failures");
   const isSaid = ({ kind }: Finding): boolean =>
     kind === "alert" ? alerts.length > 0 : kind === "failing" && hasFailureAlert;
   const findings = skill?.health.findings.filter((finding) => !isSaid(finding)) ?? [];
-  return findings.map((finding) => describeFinding(finding, language));
+  const reasons = findings.map((finding) => describeFinding(finding, language));
+  return helped?.fix ? [...reasons, describeFix(helped.fix, language)] : reasons;
+}
+
+/** For a settled cause, whose score and alerts have yet to follow the fix. */
+export function describeAftermath({ skill, alerts }: Entry, language: Language): string[] {
+  const words = wording(language).report;
+  return [
+    ...(skill ? [words.scoreLags({ name: skill.name, score: formatScore(skill.health.score) })] : []),
+    ...alerts.map((alert) => words.alertLags({ title: describeAlone(alert, language).title })),
+  ];
 }
 
 /** Without its links, since the alerts that it explains stand beside it. */
@@ -52,7 +64,9 @@ export function describeEntry(entry: Entry, language: Language): { title: string
       joinSentences(alert.title === title ? [alert.evidence] : [alert.title, alert.evidence], language),
     ),
     advice && words.report.toDo({ action: advice }),
-    issue?.fix && words.issues.fix({ place: describeFixPlace(issue.fix, language), text: "" }).trim(),
+    issue?.fix &&
+      needsAction(issue) &&
+      words.issues.fix({ place: describeFixPlace(issue.fix, language), text: "" }).trim(),
   ];
   return { title, details: details.flatMap((detail) => detail || []) };
 }

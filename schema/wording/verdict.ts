@@ -1,13 +1,11 @@
+import { type Causes, sortCauses } from "../issues/attention.ts";
 import { needsAction } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
 import type { Report } from "../wire/reports.ts";
 import { wording } from "./catalogue.ts";
 import { dateOf } from "./format.ts";
 
-type VerdictFacts = Pick<
-  Report,
-  "totals" | "levels" | "needs_attention" | "last_used" | "alerts" | "agents" | "issues"
->;
+type VerdictFacts = Causes & Pick<Report, "totals" | "levels" | "last_used" | "agents">;
 
 function scoredCount({ levels }: VerdictFacts): number {
   const scored = levels.filter(({ level }) => level !== "unused" && level !== "insufficient_data");
@@ -16,7 +14,8 @@ function scoredCount({ levels }: VerdictFacts): number {
 
 function healthVerdict(report: VerdictFacts, openAlerts: number, language: Language): string {
   const words = wording(language).verdict;
-  const { totals, agents, needs_attention: troubled, last_used: last } = report;
+  const { totals, agents, last_used: last } = report;
+  const { troubled } = sortCauses(report);
   const issues = report.issues.filter(needsAction);
   if (issues[0] && troubled.length === 0) {
     return words.issues({ count: issues.length, sessions: issues[0].sessions, total: issues[0].total_sessions });

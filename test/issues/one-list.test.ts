@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { listAttention } from "../../schema/issues/attention.ts";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { sortCauses } from "../../schema/issues/attention.ts";
 import { DAY_MS } from "../../schema/plain/days.ts";
 import { startServer, type TestServer } from "../support/server.ts";
 import { fails, repeat, session, works } from "./sessions.ts";
@@ -58,12 +58,37 @@ test("an edit of a skill that a scan dated is judged on the skill's issue", asyn
   expect(await issueOf("blog")).toMatchObject({ status: "fixed", proof: { change: "edit", verdict: "helped" } });
 });
 
+test.each([
+  ["ended", 0, /^## Did the fixes help\?\n\n- \*\*.*ended.*\n.*It helped.*\n.*ended still scores/m],
+  ["eased", 4, /^### .*eased.*\n\n- .*It helped.*\n- eased · skill/m],
+])("failures that a fix has %s show once, with the skill's score", async (skill, failingOfTen, shown) => {
+  const own = await startServer();
+  onTestFinished(own.stop);
+  const call = (isFailed: boolean) => ({
+    kind: "skill",
+    skill,
+    success: !isFailed,
+    ...(isFailed && { error: "no template" }),
+  });
+  const afterFix = (index: number) => session(index * 1.5 + 1, [call(index % 10 < failingOfTen)]);
+  const beforeFix = (index: number) => session(index * 2 + 120, [call(index % 10 > 0 || failingOfTen > 0)]);
+  await own.send([...repeat(failingOfTen ? 40 : 8, afterFix), ...repeat(200, beforeFix)]);
+  await own.json("PUT", `/v1/skills/${skill}`, { updated_at: Date.now() - 4 * DAY_MS });
+  const report = await own.get("/v1/reports/latest.json");
+  expect(report).toMatchObject({ needs_attention: [{ name: skill }], issues: [{ proof: { verdict: "helped" } }] });
+  expect(report.verdict).toMatch(failingOfTen ? /^eased needs attention/ : /^Nothing needs attention/);
+  const markdown = await (await own.request("GET", "/v1/reports/latest.md")).text();
+  expect(markdown).toMatch(shown);
+  expect(markdown.match(/It helped/g)).toHaveLength(1);
+  expect(/^## (Needs attention|Proposals)/m.test(markdown)).toBe(failingOfTen > 0);
+});
+
 test("a broken tool shows once, with its issue and its score", async () => {
   const call = { skill: "lookup", outcome: "failed", error: "orders of ada are private" };
   await server.send(
     repeat(30, (index) => session(index, [call], { agent: "support", project: undefined, user: "ada" })),
   );
-  const entries = listAttention(await latest()).filter((entry) => JSON.stringify(entry).includes("lookup"));
+  const entries = sortCauses(await latest()).attention.filter((entry) => JSON.stringify(entry).includes("lookup"));
   expect(entries).toMatchObject([{ issue: { subject: "lookup" }, skill: { name: "lookup" } }]);
 });
 

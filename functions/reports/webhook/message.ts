@@ -1,4 +1,4 @@
-import { listAttention } from "../../../schema/issues/attention.ts";
+import { sortCauses } from "../../../schema/issues/attention.ts";
 import { withoutWords } from "../../../schema/issues/own-words.ts";
 import type { Language } from "../../../schema/plain/language.ts";
 import type { Alert } from "../../../schema/wire/alerts.ts";
@@ -74,7 +74,7 @@ export function reportMessage(report: Report, audience: Audience): string {
   const { id, kind, period, totals, levels } = report;
   // A segment may name a person.
   const issues = report.issues.map((issue) => presentIssue({ ...withoutWords(issue), segment: null }, language));
-  const entries = listAttention({ ...report, issues }).slice(0, ENTRIES_A_MESSAGE);
+  const entries = sortCauses({ ...report, issues }).attention.slice(0, ENTRIES_A_MESSAGE);
   const lines = [
     wording(language).report.title(period),
     describeVerdict(report, language),

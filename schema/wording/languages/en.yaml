@@ -316,6 +316,8 @@ report:
   tokens: "{count, plural, one {# token} other {# tokens}}"
   harmlessLows: "{count, plural, one {# at warning or critical needs} other {# at warning or critical need}} no attention: little use in the last 7 days, or a shell's routine exits, lowered the score."
   withCaveat: "{level} ({caveat})"
+  scoreLags: "{name} still scores {score}, since its score also counts the calls before the fix."
+  alertLags: 'The alert "{title}" began before the fix, and stays open until enough calm data has come.'
   lowUseProposals: "Low use: {count, plural, one {# skill} other {# skills}} to review or archive."
   headings:
     needsAttention: Needs attention

@@ -313,6 +313,8 @@ report:
   tokens: "{count, number} 个 token"
   harmlessLows: 警告或危险等级中有 {count, number} 个无需关注：其低分源于最近 7 天使用较少，或 shell 工具的常规退出码。
   withCaveat: "{level}（{caveat}）"
+  scoreLags: "{name} 的评分仍为 {score}，因为评分也计入了修复前的调用。"
+  alertLags: 告警“{title}”始于修复之前，积累足够的正常数据后才会关闭。
   lowUseProposals: 使用率低：{count, number} 个技能有待审查或归档。
   headings:
     needsAttention: 需要关注

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { AlertList } from "../../../schema/wire/alerts.ts";
-import type { IssueList, IssueStatus } from "../../../schema/wire/issues.ts";
+import type { Issue, IssueList, IssueStatus } from "../../../schema/wire/issues.ts";
 import type { ProposalList, ProposalStatus } from "../../../schema/wire/proposals.ts";
 import { Segmented } from "../components/Controls.tsx";
 import { Icon } from "../components/Icon.tsx";
@@ -37,30 +37,35 @@ function PastAlerts(): JSX.Element {
   );
 }
 
-function Causes(wanted: { issues?: IssueStatus; proposals: ProposalStatus }): JSX.Element {
+function Proposals({ status, issues = [] }: { status: ProposalStatus; issues?: Issue[] }): JSX.Element {
   const [cursor] = useParam("cursor");
-  const issueList = useResource<IssueList>(withQuery("/v1/issues", useRange()));
-  const list = useResource<ProposalList>(
-    withQuery("/v1/proposals", { status: wanted.proposals, cursor, limit: PAGE_SIZE }),
-  );
-  const rows = ({ issues: all }: IssueList, { proposals, next_cursor }: ProposalList): JSX.Element => {
-    const issues = all.filter(({ status }) => status === wanted.issues && !cursor);
-    return (
-      <>
-        {issues.length + proposals.length > 0 ? <CauseRows issues={issues} proposals={proposals} /> : <Nothing />}
-        <Pager next={next_cursor} />
-      </>
-    );
-  };
+  const entries = cursor ? [] : issues.map((issue) => ({ issue, alerts: [] }));
   return (
-    <Loaded resource={issueList}>{(found) => <Loaded resource={list}>{(page) => rows(found, page)}</Loaded>}</Loaded>
+    <Loaded resource={useResource<ProposalList>(withQuery("/v1/proposals", { status, cursor, limit: PAGE_SIZE }))}>
+      {({ proposals, next_cursor }) => (
+        <>
+          {entries.length + proposals.length > 0 ? <CauseRows entries={entries} proposals={proposals} /> : <Nothing />}
+          <Pager next={next_cursor} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Causes(wanted: { issues: IssueStatus; proposals: ProposalStatus }): JSX.Element {
+  return (
+    <Loaded resource={useResource<IssueList>(withQuery("/v1/issues", useRange()))}>
+      {({ issues }) => (
+        <Proposals status={wanted.proposals} issues={issues.filter(({ status }) => status === wanted.issues)} />
+      )}
+    </Loaded>
   );
 }
 
 const VIEWS = {
   fixed: <Causes key="fixed" issues="fixed" proposals="applied" />,
   alerts: <PastAlerts />,
-  resolved: <Causes key="resolved" proposals="resolved" />,
+  resolved: <Proposals status="resolved" />,
   aside: <Causes key="aside" issues="ignored" proposals="dismissed" />,
 };
 

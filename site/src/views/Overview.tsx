@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { isPartOf, listAttention } from "../../../schema/issues/attention.ts";
+import { isPartOf, type SortedCauses, sortCauses } from "../../../schema/issues/attention.ts";
 import type { Proposal } from "../../../schema/wire/proposals.ts";
 import type { Report } from "../../../schema/wire/reports.ts";
 import { describeInferred, isPast } from "../../../schema/wording/report.ts";
@@ -24,21 +24,22 @@ interface OverviewProps {
 }
 
 /** Each pending proposal goes to the entry that says the same, or else among the others. */
-function sortOut(report: Report): { entries: ListedEntry[]; others: Proposal[] } {
-  const entries = listAttention(report).map((entry): ListedEntry => ({ ...entry, proposals: [] }));
+function sortOut(report: Report): SortedCauses & { entries: ListedEntry[]; others: Proposal[] } {
+  const causes = sortCauses(report);
+  const entries = causes.attention.map((entry): ListedEntry => ({ ...entry, proposals: [] }));
   const others: Proposal[] = [];
-  for (const proposal of report.proposals) {
+  for (const proposal of causes.proposals) {
     const alike = entries.filter((entry) => isPartOf(entry, proposal));
     ((alike.find(({ skill }) => skill) ?? alike[0])?.proposals ?? others).push(proposal);
   }
-  return { entries, others };
+  return { ...causes, entries, others };
 }
 
 /** A report from the top down: the verdict, what to do, whether fixes helped, then trends. */
 export function Overview({ report, controls }: OverviewProps): JSX.Element {
   useTitle(t.common.overview);
   const words = t.report;
-  const { entries, others } = useMemo(() => sortOut(report), [report]);
+  const { entries, others, settled, fixes } = useMemo(() => sortOut(report), [report]);
   const remarks = [
     ...describeFilter(report, language()),
     report.historical && words.historical,
@@ -59,7 +60,7 @@ export function Overview({ report, controls }: OverviewProps): JSX.Element {
       </header>
       <Attention entries={entries} />
       <WorthDoing proposals={others} />
-      <Fixes issues={report.issues} proposals={report.fixes} />
+      <Fixes settled={settled} proposals={fixes} />
       <Trends report={report} />
       <Changes report={report} />
       <ReportExperiments experiments={report.experiments} />

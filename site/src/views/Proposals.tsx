@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
-import { isPartOf } from "../../../schema/issues/attention.ts";
+import { type CauseRow, type Entry, toCauseRows } from "../../../schema/issues/attention.ts";
 import type { Issue } from "../../../schema/wire/issues.ts";
 import type { Fix, Proposal } from "../../../schema/wire/proposals.ts";
+import { describeAftermath } from "../../../schema/wording/attention.ts";
 import { findingOf } from "../../../schema/wording/findings.ts";
 import { describeFix } from "../../../schema/wording/fixes.ts";
 import { describeProposal } from "../../../schema/wording/proposals.ts";
+import { joinSentences } from "../../../schema/wording/sentences.ts";
 import { Badge, type Tone } from "../components/Badge.tsx";
 import { Capped } from "../components/Capped.tsx";
 import { Section } from "../components/Layout.tsx";
@@ -29,7 +31,12 @@ function FixVerdict({ fix }: { fix: Fix | null }): JSX.Element | null {
   return fix && <Notice tone={FIX_TONES[fix.verdict]}>{describeFix(fix, language())}</Notice>;
 }
 
-function ProposalRow({ proposal }: { proposal: Proposal }): JSX.Element {
+function Aftermath({ entry }: { entry?: Entry }): JSX.Element | null {
+  const sentences = entry ? describeAftermath(entry, language()) : [];
+  return sentences.length > 0 ? <p class="muted small">{joinSentences(sentences, language())}</p> : null;
+}
+
+function ProposalRow({ proposal, entry }: { proposal: Proposal; entry?: Entry }): JSX.Element {
   const { title, evidence, action } = describeProposal(proposal, language());
   const { subject, subject_kind, status, priority, findings, fix, closed_at } = proposal;
   const candidate = findingOf(findings, "candidate");
@@ -53,6 +60,7 @@ function ProposalRow({ proposal }: { proposal: Proposal }): JSX.Element {
         {status === "pending" && candidate?.diff && <Diff parts={partsOfPatch(candidate.diff)} />}
         {status === "pending" && <NextStep>{action}</NextStep>}
         <FixVerdict fix={fix} />
+        <Aftermath entry={entry} />
         {runs && (
           <p class="row controls">
             <RunsLink filter={runs} />
@@ -64,7 +72,7 @@ function ProposalRow({ proposal }: { proposal: Proposal }): JSX.Element {
   );
 }
 
-function IssueRow({ issue, proposals }: { issue: Issue; proposals: Proposal[] }): JSX.Element {
+function IssueRow({ issue, proposals, entry }: CauseRow & { issue: Issue }): JSX.Element {
   return (
     <li class="entry">
       <div class="entry-text">
@@ -75,6 +83,7 @@ function IssueRow({ issue, proposals }: { issue: Issue; proposals: Proposal[] })
         {proposals.map(({ id, fix }) => (
           <FixVerdict key={id} fix={fix} />
         ))}
+        <Aftermath entry={entry} />
       </div>
       <Decision issue={issue} proposals={proposals} />
     </li>
@@ -82,20 +91,19 @@ function IssueRow({ issue, proposals }: { issue: Issue; proposals: Proposal[] })
 }
 
 interface CauseRowsProps {
-  issues?: Issue[];
+  entries?: Entry[];
   proposals: Proposal[];
   limit?: number;
 }
 
-/** One row for each cause: a proposal that an issue explains stands in that issue's row. */
-export function CauseRows({ issues = [], proposals, limit = Infinity }: CauseRowsProps): JSX.Element {
-  const issueOf = (proposal: Proposal): Issue | undefined => issues.find((issue) => isPartOf({ issue }, proposal));
-  const rows = [
-    ...issues.map((issue) => (
-      <IssueRow key={issue.id} issue={issue} proposals={proposals.filter((proposal) => issueOf(proposal) === issue)} />
-    )),
-    ...proposals.filter((proposal) => !issueOf(proposal)).map((one) => <ProposalRow key={one.id} proposal={one} />),
-  ];
+export function CauseRows({ entries = [], proposals, limit = Infinity }: CauseRowsProps): JSX.Element {
+  const rows = toCauseRows(entries, proposals).map(({ issue, proposals: own, entry }) =>
+    issue ? (
+      <IssueRow key={issue.id} issue={issue} proposals={own} entry={entry} />
+    ) : (
+      own.map((proposal) => <ProposalRow key={proposal.id} proposal={proposal} entry={entry} />)
+    ),
+  );
   return (
     <Capped items={rows} limit={limit}>
       {(shown) => shown.length > 0 && <ul class="card rows">{shown}</ul>}
@@ -120,12 +128,11 @@ export function WorthDoing({ proposals }: { proposals: Proposal[] }): JSX.Elemen
 }
 
 /** Fixed issues and applied proposals, and whether each helped. */
-export function Fixes({ issues, proposals }: { issues: Issue[]; proposals: Proposal[] }): JSX.Element | null {
-  const fixed = issues.filter(({ status }) => status === "fixed");
-  if (fixed.length + proposals.length === 0) return null;
+export function Fixes({ settled, proposals }: { settled: Entry[]; proposals: Proposal[] }): JSX.Element | null {
+  if (settled.length + proposals.length === 0) return null;
   return (
     <Section title={t.proposalsPage.didTheFixesHelp}>
-      <CauseRows issues={fixed} proposals={proposals} limit={3} />
+      <CauseRows entries={settled} proposals={proposals} limit={3} />
     </Section>
   );
 }
