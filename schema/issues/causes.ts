@@ -14,7 +14,7 @@ export interface CauseRule {
 export const ORDINARY_WEIGHT = 0.1;
 
 /**
- * The weights come from reading the lists of nine real projects as their owners would. A slip that the agent mends
+ * The weights come from reading the lists of eleven real projects as their owners would. A slip that the agent mends
  * with one more call weighs less than a failure, and whatever reaches a person weighs more.
  */
 export const CAUSES: Record<IssueCause, CauseRule> = {
@@ -23,30 +23,39 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   missing_module: { kind: "failing_action", weight: 1 },
   missing_variable: { kind: "failing_action", weight: 1 },
   bad_option: { kind: "failing_action", weight: 0.7 },
+  bad_argument: { kind: "failing_action", weight: 0.5, anyProject: true },
   bad_quoting: { kind: "failing_action", weight: 0.5, anyProject: true },
-  unmatched_glob: { kind: "failing_action", weight: 1, anyProject: true },
+  unmatched_glob: { kind: "failing_action", weight: 0.5, anyProject: true },
   missing_path: { kind: "failing_action", weight: 0.7 },
+  missing_skill_file: { kind: "skill_trouble", weight: 1.5, anyProject: true },
+  wrong_folder: { kind: "failing_action", weight: 0.7, anyProject: true },
+  blocked_wait: { kind: "failing_action", weight: 0.7, anyProject: true },
+  lost_connection: { kind: "failing_action", weight: 0.7, anyProject: true },
   ignored_path: { kind: "failing_action", weight: 1 },
   large_file: { kind: "failing_action", weight: 0.5 },
-  folder_read: { kind: "failing_action", weight: 0.3, anyProject: true },
-  unread_edit: { kind: "failing_action", weight: 0.5, anyProject: true },
+  folder_read: { kind: "failing_action", weight: 0.1, anyProject: true },
+  unread_edit: { kind: "failing_action", weight: 0.4, anyProject: true },
   stale_edit: { kind: "failing_action", weight: 0.5 },
-  missed_edit: { kind: "failing_action", weight: 0.5, anyProject: true },
-  ambiguous_edit: { kind: "failing_action", weight: 0.3, anyProject: true },
+  missed_edit: { kind: "failing_action", weight: 0.3, anyProject: true },
+  ambiguous_edit: { kind: "failing_action", weight: 0.15, anyProject: true },
   failing_hook: { kind: "failing_action", weight: 0.7, anyProject: true },
   red_check: { kind: "failing_check", weight: ORDINARY_WEIGHT },
+  type_error: { kind: "failing_check", weight: ORDINARY_WEIGHT },
+  slow_test: { kind: "failing_check", weight: 2 },
   broken_rule: { kind: "failing_check", weight: 0.7 },
   unformatted: { kind: "failing_check", weight: 1 },
   check_error: { kind: "failing_check", weight: 1 },
   blocked_commit: { kind: "failing_check", weight: 1 },
   refusal: { kind: "refused_action", weight: 2 },
+  blocked_action: { kind: "refused_action", weight: 1 },
   steering: { kind: "refused_action", weight: 0.7 },
   correction: { kind: "correction", weight: 2 },
+  reminder: { kind: "correction", weight: 1.5 },
   missing_skill: { kind: "missing_skill", weight: 2, anyProject: true },
   missing_tool: { kind: "missing_skill", weight: 1.5, anyProject: true },
   typed_skill: { kind: "skill_trouble", weight: 0.1, anyProject: true },
   rejected_skill: { kind: "skill_trouble", weight: 1, anyProject: true },
-  unused_skills: { kind: "unused", weight: 0.15, anyProject: true },
+  unused_skills: { kind: "unused", weight: 0.2, anyProject: true },
   unused_servers: { kind: "unused", weight: 0.15, anyProject: true },
   crash: { kind: "failing_run", weight: 2 },
   step_limit: { kind: "failing_run", weight: 2 },
@@ -55,10 +64,10 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   no_answer: { kind: "failing_run", weight: 2 },
   // The model reads only a sample, so each run that it names stands for several.
   model_claim: { kind: "failing_run", weight: 3 },
-  cache_rebuild: { kind: "waste", weight: 1, anyProject: true, share: "cost" },
+  cache_rebuild: { kind: "waste", weight: 2.5, anyProject: true, share: "cost" },
   // Most of what a long context costs would be spent anyway, on a shorter one.
-  large_context: { kind: "waste", weight: 0.5, anyProject: true, share: "cost" },
-  reread: { kind: "waste", weight: 1, share: "cost" },
-  slow_action: { kind: "waste", weight: 1, share: "time" },
-  slow_hook: { kind: "waste", weight: 1, anyProject: true, share: "time" },
+  large_context: { kind: "waste", weight: 1.5, anyProject: true, share: "cost" },
+  reread: { kind: "waste", weight: 1.5, share: "cost" },
+  slow_action: { kind: "waste", weight: 3, share: "time" },
+  slow_hook: { kind: "waste", weight: 3, anyProject: true, share: "time" },
 };

@@ -4,8 +4,8 @@
 const SHAPES = {
   /** A program, its subcommands, then flags and their plain values. */
   command: /^[\w./@+-]{1,40}(?: [a-z][\w:.-]{0,30}){0,3}(?: --?[a-zA-Z][\w-]{0,30}(?:[ =][\w,.:-]{1,60})?){0,4}$/,
-  /** Inside the project. */
-  file: /^(?!\/|\.\.)[\w.@+/-]{1,120}$/,
+  /** Inside the project, or among the person's skills. */
+  file: /^(?:~\/\.[a-z]+\/skills\/|(?!\/))(?!.*\.\.)[\w.@+/[\]-]{1,120}$/,
   /** As an error names it, so it has three words at most. */
   program: /^[a-z\d.+]{1,24}(?:[-_][a-z\d.+]{1,24}){0,2}$/i,
   /** A tool, a skill, an option or a lint rule. */

@@ -41,6 +41,7 @@ function typicalError({ sample }: IssueTally, action: string | null, name: strin
   const all = sample.flatMap((run) => run.clues).filter((clue) => clue.error);
   const narrowings: ((clue: Clue) => boolean)[] = [
     (clue) => !/^Exit code \d+$/.test(clue.error ?? ""),
+    (clue) => !clue.error?.includes("node_modules/"),
     (clue) => clue.name === name,
     (clue) => clue.action === action,
   ];
@@ -50,11 +51,21 @@ function typicalError({ sample }: IssueTally, action: string | null, name: strin
   return clues.find(({ error }) => templateOf(error ?? null) === template)?.error ?? null;
 }
 
+const PRESCRIBES = /\b(?:use|prefer|avoid|should|always|first|instead)\b/i;
+
+/** A question, or a long answer, is about the moment. */
+function likenessToARule(quote: string): number {
+  const isOfTheMoment = quote.includes("?") || quote.length > 140 || /\b(?:wait|for now|I['’]ll)\b/i.test(quote);
+  return Number(FORBIDS.test(quote) || PRESCRIBES.test(quote)) - Number(isOfTheMoment);
+}
+
 /** Words that were said in several sessions come first, and then those that could be a rule. */
 function quotesIn({ sample }: IssueTally): string[] {
-  const forbids = (quote: string): number => Number(FORBIDS.test(quote));
   return votesFor(sample, ({ quote }) => quote)
-    .sort((first, second) => second.sessions - first.sessions || forbids(second.value) - forbids(first.value))
+    .sort(
+      (first, second) =>
+        second.sessions - first.sessions || likenessToARule(second.value) - likenessToARule(first.value),
+    )
     .slice(0, SHOWN.quotes)
     .map(({ value }) => value);
 }
@@ -75,7 +86,9 @@ export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFa
     share === "cost" ? [costUsd, sum(around, (day) => day.costUsd)] : [timeMs, sum(around, (day) => day.timeMs)];
   // The tool and the action are chosen as a pair, since a missing file stops several tools.
   const [subject = null, action = null] = agreedOn(sample, 0, (clue) => [clue.subject, clue.action]) ?? [];
-  const isOfProgram = cause === "bad_option" && agreedOn(sample, NEARLY_ALL, (clue) => clue.action) === null;
+  const isOfProgram =
+    cause === "lost_connection" ||
+    (cause === "bad_option" && agreedOn(sample, NEARLY_ALL, (clue) => clue.action) === null);
   return {
     id,
     kind,

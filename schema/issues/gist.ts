@@ -14,8 +14,14 @@ export interface Gist {
   file?: string;
   /** Its action with its flags, and those of their values that are plain words. */
   form?: string;
-  /** The reason that the person typed for refusing it. */
+  /** The reason that the person, or a hook, gave for refusing it. */
   said?: string;
+  /** A hook or a permission rule refused it, and no person. */
+  byRule?: true;
+  /** It went wrong in a folder where an earlier command had left the shell. */
+  strayed?: true;
+  /** It failed, and its arguments hold lines that are indented with tabs. */
+  tabs?: true;
   /** The person loaded this skill by name. */
   typed?: true;
 }
@@ -71,6 +77,9 @@ export function gistOf(
     file: kept(metadata?.file),
     form: action ? kept(formOf(action, input, stepsOf)) : undefined,
     said: outcome === "refused" ? kept(output) : undefined,
+    byRule: metadata?.by_rule === true || undefined,
+    strayed: metadata?.strayed === true || undefined,
+    tabs: (outcome === "failed" && text?.includes("\\n\\t")) || undefined,
     typed: metadata?.typed === true || undefined,
   };
 }

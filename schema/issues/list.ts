@@ -5,6 +5,7 @@ import { CAUSES, ORDINARY_WEIGHT } from "./causes.ts";
 import type { Evidence, IssueTally } from "./evidence.ts";
 import { activityAround, factsOf } from "./facts.ts";
 import { fixFor } from "./fixes/fix-for.ts";
+import { isBeyondOneTask, staysRed } from "./recurring.ts";
 import { listedIn, tallyOfInstalled, withUnused } from "./unused.ts";
 
 const MOST_LISTED = 50;
@@ -14,7 +15,20 @@ const FIRST_PLACES = { count: 10, waste: 3 };
 /** What can be acted on at once goes ahead of a somewhat commoner issue that cannot. */
 const FIX_WEIGHT = 2;
 /** Without a fix they are chance: in any work a lint rule is broken, a path guessed or a command stopped now and then. */
-const ORDINARY_WITHOUT_FIX: readonly IssueCause[] = ["broken_rule", "missing_path", "refusal"];
+const ORDINARY_WITHOUT_FIX: readonly IssueCause[] = [
+  "broken_rule",
+  "missing_path",
+  "refusal",
+  "stale_edit",
+  "missed_edit",
+  "large_file",
+];
+/** In a project, a failure that has no known way out is mostly one that the agent got round. */
+const UNMENDED: { causes: IssueCause[]; weight: number } = {
+  causes: ["failure", "check_error", "blocked_commit", "missing_module"],
+  weight: 0.5,
+};
+const STAYS_RED_WEIGHT = 1.5;
 
 /** Among very many sessions twice is chance. Among very few, it is enough that it comes back in one. */
 function recurs({ kind, cause, sessions, total_sessions, runs, calls }: IssueFacts): boolean {
@@ -32,6 +46,8 @@ function isWorthListing(facts: IssueFacts, evidence: Evidence, offered: Readonly
     // People cut in on about one turn in ten, whatever it follows.
     case "rejected_skill":
       return facts.runs >= uses / 3;
+    case "reminder":
+      return isBeyondOneTask(facts.sessions, facts);
     // An agent that almost never has an answer does not send it.
     case "no_answer":
       return facts.sessions < 0.8 * facts.total_sessions;
@@ -46,13 +62,24 @@ function isWorthListing(facts: IssueFacts, evidence: Evidence, offered: Readonly
   }
 }
 
-/** In sessions. Waste that takes a tenth of the bill counts as if it hit a tenth of them. */
-export function harmOf({ cause, project, sessions, total_sessions, share, fix }: IssueFacts): number {
-  const rule = CAUSES[cause];
-  const reach = rule.share ? (share ?? 0) * total_sessions : sessions;
+function isOrdinary({ cause, project, quotes }: IssueFacts): boolean {
   // A coding agent's crashes are its provider's.
-  const isOrdinary = (ORDINARY_WITHOUT_FIX.includes(cause) && !fix) || (cause === "crash" && project !== null);
-  return reach * (isOrdinary ? ORDINARY_WEIGHT : rule.weight) * (fix ? FIX_WEIGHT : 1);
+  if (cause === "crash") return project !== null;
+  return cause === "steering" ? quotes.length === 0 : ORDINARY_WITHOUT_FIX.includes(cause);
+}
+
+function weightOf(issue: IssueFacts): number {
+  const { weight } = CAUSES[issue.cause];
+  if (issue.fix) return weight * FIX_WEIGHT;
+  if (isOrdinary(issue)) return ORDINARY_WEIGHT;
+  return issue.project !== null && UNMENDED.causes.includes(issue.cause) ? weight * UNMENDED.weight : weight;
+}
+
+/** In sessions. Waste that takes a tenth of the bill counts as if it hit a tenth of them. */
+export function harmOf(issue: IssueFacts): number {
+  const { cause, sessions, total_sessions, share } = issue;
+  const reach = CAUSES[cause].share ? (share ?? 0) * total_sessions : sessions;
+  return Math.max(reach * weightOf(issue), (staysRed(issue)?.sessions ?? 0) * STAYS_RED_WEIGHT);
 }
 
 function ranked(issues: readonly IssueFacts[]): IssueFacts[] {

@@ -13,7 +13,10 @@ const RULES: Record<Signal, { weight: number; holds(work: Work): boolean }> = {
   no_answer: { weight: 1, holds: endedWithNoAnswer },
   answered_after_failure: { weight: 1, holds: (work) => work.calls.some((_, index) => answeredAfter(work, index)) },
   tool_failed: { weight: 0.3, holds: ({ calls }) => calls.some(({ outcome }) => outcome === "failed") },
-  refused: { weight: 1, holds: (work) => work.interrupted || work.calls.some(({ outcome }) => outcome === "refused") },
+  refused: {
+    weight: 1,
+    holds: (work) => work.interrupted || work.calls.some(({ outcome, byRule }) => outcome === "refused" && !byRule),
+  },
   corrected: { weight: 1, holds: (work) => correctionBy(work) !== undefined },
 };
 

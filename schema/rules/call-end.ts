@@ -31,3 +31,11 @@ export function callEnd(reported: ReportedEnd, steps?: ShellStep[]): CallEnd {
   const ended = stated ? outcome : success ? "succeeded" : "failed";
   return { outcome: ended, action, error: ended === "failed" ? errorLine(output, exitCode) : undefined };
 }
+
+const NAMES_A_RULE =
+  /\b(?:hook|policy|rule|blocked|not allowed|forbidden)\b|permission settings|^Permission to use |requires? (?:approval|user confirmation)|requested permissions? to/i;
+
+/** Whether an agent's words for a refusal tell that a hook or a permission rule said no, and not the person. */
+export function isByRule(refusal: string): boolean {
+  return NAMES_A_RULE.test(refusal.slice(0, 300));
+}

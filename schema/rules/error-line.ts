@@ -1,9 +1,13 @@
 // The one line of a failed call's output that says why. The rest of the output is content.
 
+import { shorten } from "../plain/shorten.ts";
+
 /** Errors show at the start or at the end of a long output. */
 const END_LENGTH = 24_000;
 /** Patterns look only at a line's start, which keeps their time bounded. */
 const MATCHED_LENGTH = 400;
+/** Leaves room in an error for what follows the name. */
+const TEST_NAME_LENGTH = 130;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours start with ESC
 const MARKUP = /\u001b\[[0-9;?]*[A-Za-z]|<\/?(?:tool_use_)?error>/g;
@@ -16,6 +20,13 @@ const SAYS_NOTHING =
   /^(?:[$>+] |[✓✔√✅]|ok\s|PASS|--- (?:PASS|SKIP)|=== |\(pass\)|\[(?:STARTED|COMPLETED|SKIPPED)\]|at \S.*:\d+|File ".*", line|Traceback|hint:|(?:npm )?warn(?:ing)?\b|#{1,6} |\W*(?:script )?(?:error|failed|failure|stderr|stdout|output|result)s?\W*$|\W*$|SECURITY NOTICE|- DO NOT|<<<|Source: |Wall time|\d+ \|)|\.\.\. ?(?:ok|passed)$|(?<![\w.])0 (?:errors?|fail(?:ed|ures)?)\b|^Failed: 0|\.py:\d+: (?:in \S+$|\w*Warning:)|\[setup failed\]|: : # /i;
 
 const ONLY_WARNS = /^[!⚠iℹ] /;
+const PASSED_TEST = /^\s+[✓✔√] /;
+/** Mocha numbers its failures, with the suites and then the test each on a line. */
+const NUMBERED_FAILURE = /^ {2}\d+\) (\S.*)\n(?: {7,}.*\n){0,4}? {7,}(\S.*):$/m;
+export const TEST_TIMED_OUT =
+  /Timeout of \d+ ?ms exceeded|(?:Test|this test) timed out (?:in|after) \S+|Exceeded timeout of \d+ ?ms|Test timeout of \d+ ?ms/i;
+/** A schema's complaint, as Zod writes it in JSON. */
+const WRONG_FIELD = /"path": \[\s*"([^"]{1,80})"[^\]]*\],\s*"message": ("(?:[^"\\]|\\.){1,120}")/;
 
 /** The command never got to its work. */
 export const COULD_NOT_RUN =
@@ -45,15 +56,16 @@ export class OutputLines {
   private readonly lines: { whole: string; start: string }[] = [];
   /** As the output's first or last line states it. */
   readonly exitCode: number | undefined;
+  private readonly text: string;
 
   constructor(output: string) {
-    const all = bothEnds(output)
-      .replace(MARKUP, "")
-      .trim()
-      .split(/[\r\n]+/);
+    this.text = bothEnds(output).replace(MARKUP, "").trim();
+    const all = this.text.split(/[\r\n]+/);
     const code = (EXIT_LINE.exec(all[0]?.trim() ?? "") ?? EXIT_LINE.exec(all.at(-1) ?? ""))?.[1];
     this.exitCode = code === undefined ? undefined : Number(code);
-    for (const line of all) {
+    for (const [index, line] of all.entries()) {
+      // A line that passed tests are listed under is their heading, whatever its words.
+      if (/^[^\s✗✘×✕●]/.test(line) && PASSED_TEST.test(all[index + 1] ?? "")) continue;
       const whole = line.replace(TASK_PREFIX, "").trimEnd();
       const start = whole.slice(0, MATCHED_LENGTH);
       const trimmed = start.trimStart();
@@ -92,8 +104,12 @@ export class OutputLines {
     return this.find(RED_SUMMARY);
   }
 
+  /** With its time limit, if tests ran past that. */
   failedTest(): string | undefined {
-    return this.find(FAILED_TEST)?.replace(/ [([][\d.]+ ?m?s[)\]]$/, "");
+    const [, suite, name] = NUMBERED_FAILURE.exec(this.text) ?? [];
+    const test = this.find(FAILED_TEST)?.replace(/ [([][\d.]+ ?m?s[)\]]$/, "") ?? (suite && `FAIL ${suite} > ${name}`);
+    const limit = test && TEST_TIMED_OUT.exec(this.statedError() ?? "")?.[0];
+    return limit ? `${shorten(test, TEST_NAME_LENGTH)} - ${limit}` : test;
   }
 
   statedError(): string | undefined {
@@ -137,6 +153,8 @@ function jsonMessage(text: string): string | undefined {
 
 /** For a tool that is no shell, whose whole output is its error. The line is neither redacted nor cut. */
 export function errorLine(error: string, exitCode?: number): string {
+  const [, field, complaint] = WRONG_FIELD.exec(error.slice(0, END_LENGTH)) ?? [];
+  if (field) return `Invalid argument \`${field}\`: ${jsonMessage(`"message": ${complaint}`)}`;
   const lines = new OutputLines(jsonMessage(error) ?? error);
   const code = exitCode || lines.exitCode;
   const isWrapped = /^\s*(?:Traceback|SECURITY NOTICE|<<<)/.test(error);

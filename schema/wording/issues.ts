@@ -1,4 +1,6 @@
+import { rollups } from "d3-array";
 import { CAUSES } from "../issues/causes.ts";
+import { staysRed } from "../issues/recurring.ts";
 import { hasUselessRule } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
 import { shorten } from "../plain/shorten.ts";
@@ -17,6 +19,10 @@ const MOST_NAMES = 4;
 const LEAST = { costUsd: 0.005, timeMs: 1_000 };
 
 const NAMED_IN_TITLE: readonly IssueCause[] = ["missing_command", "missing_module", "missing_variable", "model_claim"];
+const QUOTED_IN_TITLE: readonly IssueCause[] = ["correction", "reminder"];
+
+/** The start of a long path is the same in every error, and differs from one checkout to the next. */
+const FROM_HOME = /(?<![\w/])\/(?:Users|home)(?:\/[\w.@-]+){2,12}(?=(?:\/[\w.@-]+){4})/g;
 
 function code(text: string | null): string {
   return `\`${text ?? ""}\``;
@@ -24,22 +30,19 @@ function code(text: string | null): string {
 
 function titleOf(issue: IssueFacts, language: Language): string {
   const { cause, subject, action, error, names, quotes, fix } = issue;
-  // A check that is red for ever new reasons has no error that stands for the rest.
-  const isOrdinary = cause === "red_check" || ((cause === "broken_rule" || cause === "blocked_commit") && fix === null);
-  const hasError = error !== null && !isOrdinary;
-  const title =
-    wording(language).issues.titles[
-      cause === "check_error" ? "failure" : cause === "broken_rule" ? "red_check" : cause
-    ];
+  const title = wording(language).issues.titles[cause === "check_error" ? "failure" : cause];
   if (typeof title === "string") return title;
   return title({
     what: code(action ?? subject),
     subject: subject ?? "",
     hasAction: action !== null,
-    hasError,
-    error: shorten(withoutExitCode(error?.replace(WRAPPER, "") ?? ""), LONGEST_QUOTE),
+    hasError: error !== null,
+    isCommit: action === "git commit",
+    error: shorten(withoutExitCode(error?.replace(WRAPPER, "").replace(FROM_HOME, "…") ?? ""), LONGEST_QUOTE),
     hasName: issue.commonest.length > 0,
-    name: issue.commonest[0]?.name ?? "",
+    name: shorten(issue.commonest[0]?.name ?? "", LONGEST_QUOTE),
+    hasFix: fix !== null,
+    staysRed: staysRed(issue) !== undefined,
     hasQuote: quotes.length > 0,
     quote: shorten(quotes[0] ?? "", LONGEST_QUOTE),
     count: names.length,
@@ -86,18 +89,51 @@ export function describeFixPlace({ file, skill, prompt }: IssueFix, language: La
   return prompt === null ? places.agent : places.prompt({ prompt });
 }
 
+/** What a person can do about a cause that no line for the agent mends, or not alone. */
+function remedyFor(issue: IssueFacts, language: Language): string | false {
+  const { cause, agent, commonest, sessions, calls, time_ms } = issue;
+  const { remedies, staysRed: mendIt } = wording(language).issues;
+  const red = staysRed(issue);
+  if (red) return mendIt(red);
+  if (!(cause in remedies) || (cause === "steering" && issue.quotes.length === 0)) return false;
+  const remedy = remedies[cause as keyof typeof remedies];
+  if (typeof remedy === "string") return remedy;
+  const maker = /claude|codex/i.exec(agent)?.[0].toLowerCase() ?? "";
+  return remedy({
+    agent: maker,
+    runsHooks: /^git (?:commit|push)$/.test(issue.action ?? ""),
+    each: formatDuration((time_ms ?? 0) / calls),
+    hourWouldDo: maker === "claude" && (commonest[0]?.sessions ?? 0) > sessions / 2,
+  });
+}
+
+/** The plugins that unused skills come from, those with most first. */
+function pluginsOf({ names }: IssueFacts): string[] {
+  const plugins = names.flatMap((name) => /^[^:]+(?=:)/.exec(name) ?? []);
+  return rollups(plugins, ({ length }) => length, String)
+    .sort(([, first], [, second]) => second - first)
+    .map(([plugin, skills]) => `${code(plugin)} (${skills})`);
+}
+
 function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
   const { issues: words, punctuation } = wording(language);
   const { cause, worked_next: next, commonest, names, quotes, answered_anyway, segment, trend } = issue;
   const list = (items: string[]): string => items.slice(0, MOST_NAMES).join(punctuation.comma);
-  // What a person can do about a cause that no line for the agent mends.
-  const remedies: Partial<Record<IssueCause, string>> = words.remedies;
-  const titleNamesIt = NAMED_IN_TITLE.includes(cause);
-  const recurring = { names: list(commonest.map(({ name, sessions }) => `${code(name)} (${sessions})`)) };
-  const said = quotes.map((quote) => punctuation.quoted({ text: shorten(quote, LONGEST_QUOTE) }));
+  const isToldElsewhere =
+    NAMED_IN_TITLE.includes(cause) ||
+    cause === "cache_rebuild" ||
+    staysRed(issue) !== undefined ||
+    (commonest.length === 1 && commonest[0]?.name === (issue.action ?? issue.subject));
+  const counted = commonest.map(({ name, sessions }) => `${code(shorten(name, LONGEST_QUOTE))} (${sessions})`);
+  const said = quotes
+    .slice(QUOTED_IN_TITLE.includes(cause) ? 1 : 0)
+    .map((quote) => punctuation.quoted({ text: shorten(quote, LONGEST_QUOTE) }));
+  const plugins = pluginsOf(issue);
   return [
     segment !== null && words.segment({ segment: list(Object.entries(segment).map((pair) => pair.join(" "))) }),
-    commonest.length > 0 && !titleNamesIt && (cause === "stale_edit" ? words.stale : words.commonest)(recurring),
+    commonest.length > 0 &&
+      !isToldElsewhere &&
+      (cause === "stale_edit" ? words.stale : words.commonest)({ names: list(counted) }),
     next !== null &&
       cause !== "correction" &&
       (next.how === "first" ? words.workedFirst : words.workedInstead)({
@@ -106,13 +142,14 @@ function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
         sessions: next.sessions,
       }),
     names.length > 0 && words.unused({ names: list(names.map(code)) }),
+    plugins.length > 0 && words.plugins({ names: list(plugins) }),
     cause === "model_claim" && issue.error !== null && words.forExample({ reason: issue.error }),
     answered_anyway > 0 && words.answeredAnyway({ count: answered_anyway }),
-    said.length > (cause === "correction" ? 1 : 0) && words.said({ quotes: list(said) }),
+    said.length > 0 && words.said({ quotes: list(said) }),
     trend !== "steady" && words.trends[trend],
     issue.proof !== null && describeProof(issue.proof, language),
     hasUselessRule(issue) && words.proof.removeRule,
-    remedies[cause] ?? false,
+    remedyFor(issue, language),
   ];
 }
 

@@ -66,7 +66,7 @@ describe("the line that mends it", () => {
     [
       "bad_option",
       [failed("git push", "error: unknown option `dry'", "git push --dry"), ran("git push", "git push --dry-run")],
-      "`git push` does not take `dry`. This form works: `git push --dry-run`.",
+      "`git push` does not take `--dry`. This form works: `git push --dry-run`.",
     ],
     [
       "missing_path",
@@ -76,7 +76,7 @@ describe("the line that mends it", () => {
     [
       "broken_rule",
       [call({ action: "ruff check", outcome: "check_failed", error: "app.py:3:1: F401 `os` imported but unused" })],
-      "Code here often fails `ruff check` on `F401`. Check what you wrote for that before you run it.",
+      "So that `ruff check` passes the first time: remove unused imports (`F401`).",
     ],
     [
       "missing_module",
@@ -101,7 +101,7 @@ describe("the line that mends it", () => {
     [
       "bad_option",
       [failed("gh pr view", 'Unknown JSON field: "merged"'), failed("gh pr diff", "unknown flag: --stat")],
-      "`gh pr view` does not take `merged`. `gh pr diff` does not take `--stat`. Read `--help` before you try another option.",
+      "`gh pr view` has no JSON field `merged`. `gh pr diff` does not take `--stat`. Read `--help` before you try another option.",
     ],
     [
       "missing_path",
@@ -201,8 +201,8 @@ describe("the line that mends it", () => {
         .map(({ commonest, fix }) => [commonest[0]?.name, fix])
         .sort(),
     ).toEqual([
-      ["TS2345", null],
       ["TestCart", null],
+      ["a.ts: error TS2345: No", null],
     ]);
     const missing = (index: number) => [read(`${index}/a.ts`, { outcome: "failed", error: "File does not exist." })];
     expect(issuesOf([1, 2, 3, 4].map((index) => work(index, { calls: missing(index) })))).toMatchObject([

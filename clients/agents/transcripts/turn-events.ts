@@ -82,6 +82,8 @@ export function callEvents(turn: Turn, { runId, agent, project, options }: TurnS
     const file =
       call.file && options.content ? sendableContent(pathInProject(call.file, folder, project), options) : undefined;
     const skillFiles = call.skillFiles.length > 0 ? call.skillFiles : undefined;
+    const strayed = (call.strayed && call.error !== undefined) || undefined;
+    const byRule = call.byRule || undefined;
     return {
       type: "call",
       kind: "tool",
@@ -98,7 +100,10 @@ export function callEvents(turn: Turn, { runId, agent, project, options }: TurnS
       duration_ms: call.durationMs,
       input: call.input,
       output: call.output,
-      metadata: (file ?? skillFiles) ? { skill_files: skillFiles, file } : undefined,
+      metadata:
+        (file ?? skillFiles ?? strayed ?? byRule)
+          ? { skill_files: skillFiles, file, strayed, by_rule: byRule }
+          : undefined,
     };
   });
   return [...loads, ...calls];
@@ -132,11 +137,7 @@ export function usageEvent(
 export function withoutContent(event: AgentEvent): AgentEvent {
   if (event.type === "run") return { ...event, task: undefined, output: undefined, messages: undefined };
   if (event.type !== "call" || event.kind !== "tool") return event;
-  const skillFiles = event.metadata?.skill_files;
-  return {
-    ...event,
-    input: undefined,
-    output: undefined,
-    metadata: skillFiles ? { skill_files: skillFiles } : undefined,
-  };
+  const { file: _, ...metadata } = event.metadata ?? {};
+  const isEmpty = Object.values(metadata).every((value) => value === undefined);
+  return { ...event, input: undefined, output: undefined, metadata: isEmpty ? undefined : metadata };
 }

@@ -1,6 +1,7 @@
 import { remembered } from "../../../schema/plain/remembered.ts";
 import { REPORTED_CALL } from "../../../schema/rules/agent-sources.ts";
-import { callEnd, type ReportedEnd } from "../../../schema/rules/call-end.ts";
+import { callEnd, isByRule, type ReportedEnd } from "../../../schema/rules/call-end.ts";
+import { errorLine } from "../../../schema/rules/error-line.ts";
 import { filesPrinted, mainStep, type ShellStep, shellSteps } from "../../../schema/rules/shell/action.ts";
 import type { CallOutcome } from "../../../schema/wire/outcomes.ts";
 import { asAmount, asText } from "../../cli/import/values.ts";
@@ -46,6 +47,9 @@ export interface ToolCall {
   /** The file or folder that it reads or changes, and where a relative path starts. */
   file?: string;
   workdir?: string;
+  strayed?: boolean;
+  /** A hook or a permission rule refused it. */
+  byRule?: boolean;
   /** The skill that it reports on, if it is our own `log_call`. */
   reportsOn?: string;
   input?: unknown;
@@ -61,6 +65,8 @@ export interface ToolUse {
   command?: string;
   /** The folder in which the command runs, if the call names one. */
   workdir?: string;
+  /** An earlier `cd` has left the shell in a folder below the session's. */
+  strayed?: boolean;
   /** If it is a tool for files. */
   file?: string;
   reads?: SkillFile[];
@@ -96,6 +102,10 @@ export interface ModelResponse {
 
 /** Agents repeat their commands, and `checkup` looks at each once more when its turn is over. */
 export const stepsOf = remembered(shellSteps, 500_000);
+
+function scriptRunBy({ path }: ShellStep): string | undefined {
+  return /\/.*\.\w+$/.test(path) ? path : undefined;
+}
 
 const REPORTED_ID = new RegExp(`${REPORTED_CALL}[\\da-f-]{36}`);
 
@@ -174,7 +184,7 @@ export class Turn {
     else this.describeSkill(load, { text: result.output });
   }
 
-  startCall({ id, name, time, input, command, workdir, file, reads = [] }: ToolUse): ToolCall {
+  startCall({ id, name, time, input, command, workdir, strayed, file, reads = [] }: ToolUse): ToolCall {
     const steps = command === undefined ? undefined : stepsOf(command);
     const main = steps && mainStep(steps);
     const report = ownReportIn(name, input, command);
@@ -188,8 +198,9 @@ export class Turn {
       scriptOf: steps && reads.length === 0 ? this.ownerOfScript(steps, workdir) : undefined,
       reads: [],
       skillFiles: [...new Set(skillFilesIn(command ?? "").map((skill) => skill.name))],
-      file: file ?? (main?.role === "viewer" ? filesPrinted([main])[0] : undefined),
+      file: file ?? (main?.role === "viewer" ? filesPrinted([main])[0] : main && scriptRunBy(main)),
       workdir: steps?.find(({ program }) => program === "cd")?.args[0]?.value ?? workdir,
+      strayed,
       reportsOn: report?.tool.endsWith("log_call") ? asText(report.fields.skill) : undefined,
       input: sendableContent(input, this.options),
     };
@@ -211,7 +222,8 @@ export class Turn {
     call.outcome = outcome;
     call.action = action ?? call.action;
     call.error = sendableError(error);
-    if (outcome === "refused") call.output = sendableContent(reason, this.options);
+    call.byRule = outcome === "refused" && reason === undefined && isByRule(output);
+    if (outcome === "refused") call.output = sendableContent(call.byRule ? errorLine(output) : reason, this.options);
     else call.output = keepsOutputs(this.options) ? sendableContent(output, this.options) : undefined;
     if (outcome) call.shellSteps = undefined;
     const elapsed = time !== undefined && call.time !== undefined && time >= call.time ? time - call.time : undefined;

@@ -23,6 +23,7 @@ interface Mistake {
   right?: string;
 }
 
+const OF_PATHS: readonly Issue["cause"][] = ["missing_path", "missing_skill_file"];
 const WARNS_BEFORE = /\b(?:no|not|never|don\S{1,3}t|avoid|instead of|rather than)\b(?:(?![.;,] ).){0,40}$/i;
 const WARNS_AFTER = /^\W*(?:\w+ ){0,2}(?:does not|doesn\S{1,3}t|no longer|not|fails|broken|gone|deprecated|removed)\b/i;
 const MAKES_FILE = /\b(?:creates?|writes?|generate[sd]?|saves?|outputs?|if (?:it |there ))\b|\bexists\b/i;
@@ -41,7 +42,7 @@ function patternOf(term: string): RegExp {
 /** What worked next may be just the next step, as `git pull` is after `git push`. Only a sure stand-in is `right`. */
 function mistakesOf({ cause, action, error, commonest, worked_next }: Issue): Mistake[] {
   const next = worked_next?.how === "instead" ? worked_next : undefined;
-  if (cause === "missing_path") {
+  if (OF_PATHS.includes(cause)) {
     const found = (name: string): string | undefined =>
       next?.tried === name && stemOf(next.worked) === stemOf(name) && checked("file", next.worked)
         ? next.worked
@@ -99,7 +100,7 @@ export function findRule(files: readonly InstructionFile[], issue: Issue): Line 
 /** The lines that tell the agent to run the command that fails, or to open the file that is missing. */
 export function findCauses(files: readonly InstructionFile[], issue: Issue): Cause[] {
   const mistakes = mistakesOf(issue);
-  const isPath = issue.cause === "missing_path";
+  const isPath = OF_PATHS.includes(issue.cause);
   if (mistakes.length === 0) return [];
   return files.flatMap(linesOf).flatMap(({ isCode, ...line }) => {
     if (line.bytes.includes("<!-- agentvitals:") || (isPath && MAKES_FILE.test(line.bytes))) return [];

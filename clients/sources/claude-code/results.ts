@@ -7,7 +7,10 @@ import { asObject, asText } from "../../cli/import/values.ts";
 export const SHELLS = new Set(["Bash", "PowerShell"]);
 
 const REFUSED =
-  /^(?:The user doesn't want to|The user (?:rejected|denied|declined)|User (?:rejected|denied|declined)|Permission (?:for this (?:tool use|action) (?:was|has been)|to use .+ has been) denied|Claude requested permissions? to|This (?:Bash )?command (?:requires approval|contains multiple operations)|(?:Error: )?(?:Tool use|Execution) (?:was )?(?:rejected|stopped by PreToolUse)|Hook PreToolUse:\S+ denied|PreToolUse:\S+ hook (?:error|blocking)|\S+ operation blocked by hook|File is in a directory that is denied by your permission|Blocked: |\S+ in '.*' was blocked\. For security|Interrupted by user|(?:Exit code \d+\n)?\[Request interrupted by user)/s;
+  /^(?:The user doesn't want to|The user (?:rejected|denied|declined)|User (?:rejected|denied|declined)|Permission (?:for this (?:tool use|action) (?:was|has been)|to use .+ has been) denied|Claude requested permissions? to|This (?:Bash )?command (?:requires approval|contains multiple operations)|(?:Error: )?(?:Tool use|Execution) (?:was )?(?:rejected|stopped by PreToolUse)|Hook PreToolUse:\S+ denied|PreToolUse:\S+ hook (?:error|blocking)|\S+ operation blocked by hook|File is in a directory that is denied by your permission|Blocked: (?!sleep)|\S+ in '.*' was blocked\. For security|Interrupted by user|(?:Exit code \d+\n)?\[Request interrupted by user)/s;
+/** A hook's own words come bare, where the errors of these tools have a wrapper or a code. */
+const TURNED_DOWN = /^(?!<|Exit code|Error: Exit code|E[A-Z]+:).{0,200}\b(?:blocked|denied|not allowed|forbidden)\b/i;
+const GUARDED_TOOLS = /^(?:Bash|PowerShell|\w*Edit|Write|Read|Agent|Task)$/;
 const CANCELLED =
   /^(?:Sibling tool call errored|Cancelled: |Tool (?:call|use|execution) (?:was )?cancell?ed|Streaming fallback|(?:Error: )?Tool execution (?:was )?discarded)/;
 const TYPED_REASON = /(?:the user said|provided the following reason for the rejection):\s*([\s\S]+)/i;
@@ -21,7 +24,7 @@ const EXIT_CODE = /^(?:Error: )?Exit code (\d+)(?:\n|$)/;
 export function readResult(tool: string, flagged: boolean, output: string, details: JsonObject): ToolResult {
   const text = output.slice(0, 1_000).replace(/^\s*<tool_use_error>/, "");
   if (flagged && CANCELLED.test(text)) return { success: undefined, outcome: "cancelled", output };
-  if (flagged && REFUSED.test(text)) {
+  if (flagged && (REFUSED.test(text) || (GUARDED_TOOLS.test(tool) && TURNED_DOWN.test(output)))) {
     return {
       success: undefined,
       outcome: "refused",
@@ -60,4 +63,10 @@ export function mayHaveWaited(tool: string, elapsedMs: number, line: JsonObject,
   if (decider) return decider.startsWith("user");
   if (elapsedMs <= QUICKEST_ANSWER_MS || mode === "bypassPermissions" || mode === "dontAsk") return false;
   return INSTANT_TOOLS.has(tool) || (mode !== undefined && !NEVER_ASK.has(tool));
+}
+
+/** A worktree that the agent has entered is meant to be its folder. */
+export function isBelow(folder: string | undefined, start: string | undefined): boolean {
+  if (!folder || !start || !folder.startsWith(start)) return false;
+  return /^[/\\](?!.*worktrees)./.test(folder.slice(start.length));
 }

@@ -10,7 +10,7 @@ import { type TranscriptContext, type TranscriptFormat, TurnLog } from "../../ag
 import { type Abridge, type RecordReader, Unreadable, unknownType } from "../../cli/import/reader.ts";
 import { asAmount, asKey, asObject, asObjects, asText, asTime, contentText, digest } from "../../cli/import/values.ts";
 import { abridgeLines } from "./abridge.ts";
-import { fileOf, mayHaveWaited, readResult, SHELLS } from "./results.ts";
+import { fileOf, isBelow, mayHaveWaited, readResult, SHELLS } from "./results.ts";
 import { readAttachment, readStopHooks } from "./setup.ts";
 import { costAt, ResponseIds, sideResponses, statedPrices, tokensOf } from "./usage.ts";
 
@@ -289,7 +289,17 @@ class ClaudeCodeReader implements RecordReader {
     if (skill) this.skillUses.set(sourceId, turn.loadSkill(skill, time, id));
     else {
       const command = SHELLS.has(name) ? asText(input.command) : undefined;
-      this.log.startCall(sourceId, { id, name, time, input, command, file: fileOf(name, input), workdir: cwd });
+      const strayed = command !== undefined && isBelow(cwd, turn.cwd);
+      this.log.startCall(sourceId, {
+        id,
+        name,
+        time,
+        input,
+        command,
+        file: fileOf(name, input),
+        workdir: cwd,
+        strayed,
+      });
     }
     const early = this.earlyResults.get(sourceId);
     this.earlyResults.delete(sourceId);

@@ -154,6 +154,7 @@ export const KEYS = {
   toolArguments: ["arguments"],
   command: ["full_command"],
   decision: ["decision"],
+  decider: ["source"],
   speed: ["speed"],
   spanSkill: ["skill_name"],
   requestId: ["request_id"],

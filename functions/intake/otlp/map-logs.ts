@@ -85,7 +85,9 @@ function claudeToolResult(entry: Entry): CallEvent[] {
 /** A call that is refused has no result. */
 function claudeDecision(entry: Entry): CallEvent[] {
   if (textOf(entry.attributes, KEYS.decision) !== "reject") return [];
-  return claudeCall(entry, { outcome: "refused", action: actionOf(claudeCommand(entry) ?? "") });
+  const byRule = ["config", "hook"].includes(textOf(entry.attributes, KEYS.decider) ?? "");
+  const calls = claudeCall(entry, { outcome: "refused", action: actionOf(claudeCommand(entry) ?? "") });
+  return byRule ? calls.map((call) => ({ ...call, metadata: { ...call.metadata, by_rule: true } })) : calls;
 }
 
 function codexToolResult(entry: Entry): CallEvent[] {

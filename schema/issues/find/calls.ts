@@ -1,14 +1,16 @@
 // Calls that failed, and checks that were red.
 import { causeOf } from "../../rules/error-cause.ts";
-import { withoutExitCode } from "../../rules/error-line.ts";
+import { TEST_TIMED_OUT, withoutExitCode } from "../../rules/error-line.ts";
 import { MOST_FLAGS } from "../gist.ts";
 import { isLook } from "../looks.ts";
+import { troubleOfAnyCommand } from "../well-known.ts";
 import type { Work, WorkCall } from "../work.ts";
 import { checkOf, isCodingWork, programOf } from "./actions.ts";
 import { answeredAfter } from "./course.ts";
-import { brokenRule, failedTest, formatterFor, type KnownError, knownError } from "./known-errors.ts";
+import { missedEdit, missingPath, staleEdit, unreadEdit } from "./files.ts";
+import { brokenRule, failedTest, formatterFor, type KnownError, knownError, OUT_OF_PLACE } from "./known-errors.ts";
 import { type Trouble, wastedCall } from "./trouble.ts";
-import { commandThatWorked, fileThatWorked, repairThatWorked } from "./worked-next.ts";
+import { commandThatWorked, repairThatWorked } from "./worked-next.ts";
 
 const UNKNOWN_SKILL = /unknown skill|skill .*not found|no such skill/i;
 /** Whatever else a failed commit says is a hook's doing. */
@@ -18,6 +20,9 @@ const OF_THE_CHANGE =
   /assert|expect|were emitted|\bfail(?:ed|ing)?\b|[✕✗●]|\.\w+[:(]\d+|^(?:Exit code \d+|\d+ errors?)$/i;
 /** A compiler's codes name kinds of slip, where a linter's name habits. */
 const TYPE_ERROR = /^(?:TS|E0)\d|^typecheck$/;
+const GO_COMPILER =
+  /\.go:\d+:\d+: (?:undefined|cannot use|not enough arg|too many arg|declared and not|".*" imported and)/;
+const POSITION = /:\d+:\d+|\(\d+,\d+\)/;
 /** What follows is mostly the file or the lines that it is about. */
 const CHECK_ERROR_LENGTH = 32;
 const SETS_UP = / (?:install|i|ci|sync|build|compile|generate|codegen)$/;
@@ -29,7 +34,7 @@ export function templateOf(error: string | null): string {
   return (error && causeOf(error)?.replace(RELATIVE_PATH, "…")) ?? "";
 }
 
-function knownTrouble({ calls }: Work, index: number, { cause, word }: KnownError): Trouble {
+function knownTrouble({ calls }: Work, index: number, { cause, word }: KnownError): Trouble | undefined {
   const call = calls[index] as WorkCall;
   switch (cause) {
     case "missing_command":
@@ -47,24 +52,28 @@ function knownTrouble({ calls }: Work, index: number, { cause, word }: KnownErro
       return { cause, clue: { name: word } };
     // An agent that guesses at a program's options guesses at new ones each time.
     case "bad_option": {
-      const name = word?.length === 1 ? `-${word}` : word;
+      const flag = call.form?.split(" ").find((part) => part.replace(/^-+/, "") === word && part.startsWith("-"));
+      const name = flag ?? (word?.length === 1 ? `-${word}` : word);
       return { cause, key: programOf(call), clue: { name, next: commandThatWorked(calls, index) } };
     }
-    case "missing_path": {
-      // A command line may name several files, and only the error says which is missing.
-      const name = word && !call.file?.endsWith(word) && !word.endsWith(call.file ?? "\0") ? word : call.file;
-      return { cause, clue: { name, next: name ? fileThatWorked(calls, index, name) : undefined } };
-    }
-    case "stale_edit": {
-      const rewriter = calls.slice(0, index).findLast((earlier) => earlier.action !== null && !isLook(earlier));
-      return { cause, clue: { name: rewriter?.action ?? undefined } };
-    }
+    case "bad_argument":
+      return { cause, key: call.name, clue: { name: word } };
+    case "lost_connection":
+      return { cause, key: programOf(call), clue: {} };
+    case "missing_path":
+      return missingPath(calls, index, word);
+    case "unread_edit":
+      return unreadEdit(calls, index);
+    case "missed_edit":
+      return missedEdit(calls, index);
+    case "stale_edit":
+      return staleEdit(calls, index);
     default:
       return { cause, clue: { name: call.file } };
   }
 }
 
-function redCheck(work: Work, index: number): Trouble {
+function redCheck(work: Work, index: number): Trouble | undefined {
   const { action, name, error } = work.calls[index] as WorkCall;
   const formatter = formatterFor(error);
   if (formatter) {
@@ -75,23 +84,41 @@ function redCheck(work: Work, index: number): Trouble {
   if (known?.cause === "missing_module" || known?.cause === "missing_variable") return knownTrouble(work, index, known);
 
   const rule = error ? brokenRule(error) : undefined;
-  if (action === "git commit") return { cause: "blocked_commit", clue: { name: rule } };
   // A script such as `npm test` may run the compiler and the linter too, and their findings stay theirs.
-  if (rule && TYPE_ERROR.test(rule)) return { cause: "red_check", key: "types", clue: { name: rule } };
+  if (error && (rule ? TYPE_ERROR.test(rule) : GO_COMPILER.test(error))) {
+    return { cause: "type_error", clue: { name: withoutExitCode(error).replace(POSITION, "") } };
+  }
+  const limit = TEST_TIMED_OUT.exec(error ?? "")?.[0];
+  if (error && limit) return { cause: "slow_test", clue: { name: failedTest(error), error: limit } };
   const check = checkOf(action ?? name);
   if (rule) return { cause: "broken_rule", key: check === "types" ? check : undefined, clue: { name: rule } };
+  if (action === "git commit")
+    return { cause: "blocked_commit", clue: { name: error ? failedTest(error) : undefined } };
   if (error === null || OF_THE_CHANGE.test(error)) {
-    return { cause: "red_check", key: check, clue: { name: error ? failedTest(error) : undefined } };
+    return {
+      cause: "red_check",
+      key: check,
+      clue: { name: error && check !== "lint" ? failedTest(error) : undefined },
+    };
   }
   const key = `${check} ${withoutExitCode(templateOf(error)).slice(0, CHECK_ERROR_LENGTH)}`;
   return { cause: "check_error", key, clue: { next: repairThatWorked(work.calls, index, SETS_UP) } };
 }
 
-/** An option that the command line does not hold came from a file of settings, and was no guess. */
-function isFromSettings({ form }: WorkCall, { cause, word }: KnownError): boolean {
+const INTERPRETER = /^(?:python[\d.]*|node|bash|sh|uv run)$/;
+
+/** An option that the command line does not hold came from a file of settings. One of a script is not its interpreter's. */
+function isAnothersOption({ form, action }: WorkCall, option: string | undefined): boolean {
   const flags: string[] = form?.match(/(?<= )-\S+/g) ?? [];
   const isWhole = flags.length > 0 && flags.length < MOST_FLAGS;
-  return cause === "bad_option" && isWhole && word?.startsWith("-") === true && !flags.includes(word);
+  return INTERPRETER.test(action ?? "") || (isWhole && option?.startsWith("-") === true && !flags.includes(option));
+}
+
+function appliesTo(work: Work, call: WorkCall, { cause, word }: KnownError): boolean {
+  if (cause === "bad_option") return call.action !== null && !isAnothersOption(call, word);
+  if (call.action !== null || cause === "missing_tool") return true;
+  // Otherwise these words come from someone's own tool, whose name says more than they do.
+  return isCodingWork(work) && (cause === "bad_argument" || !call.name.startsWith("mcp__"));
 }
 
 function troubleOf(work: Work, index: number): Trouble | undefined {
@@ -99,6 +126,7 @@ function troubleOf(work: Work, index: number): Trouble | undefined {
   const { name, action, outcome, error } = call;
   if (call.kind === "skill" && error && UNKNOWN_SKILL.test(error))
     return { cause: "missing_skill", key: name, clue: {} };
+  if (call.strayed && OUT_OF_PLACE.test(error ?? "")) return { cause: "wrong_folder", clue: {} };
   // A search that finds nothing has done its job.
   if (outcome === "check_failed") return action === null || isLook(call) ? undefined : redCheck(work, index);
   // A skill's outcome is inferred from the commands under it, which are counted themselves.
@@ -106,18 +134,12 @@ function troubleOf(work: Work, index: number): Trouble | undefined {
   if (action === "git commit" && error !== null && !GIT_OWN_ERROR.test(error) && !knownError(error))
     return redCheck(work, index);
 
-  // Outside coding work these words come from someone's own tool, whose name says more than they do.
   const known = error ? knownError(error) : undefined;
-  if (
-    known &&
-    !isFromSettings(call, known) &&
-    (action !== null || known.cause === "missing_tool" || isCodingWork(work))
-  )
-    return knownTrouble(work, index, known);
+  if (known && appliesTo(work, call, known)) return knownTrouble(work, index, known);
   if (action !== null && (isLook(call) || error === null)) return undefined;
   return {
     cause: "failure",
-    key: `${action ?? name} ${templateOf(error)}`,
+    key: (action && troubleOfAnyCommand(error)) || `${action ?? name} ${templateOf(error)}`,
     clue: {
       next: action === null ? undefined : commandThatWorked(work.calls, index),
       answered: answeredAfter(work, index) || undefined,

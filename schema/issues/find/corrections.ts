@@ -8,14 +8,14 @@ const PROHIBITION = /(?:^|[.,!;:-] ?|\b(?:please|you|said) )(?:don['’]?t|do no
 
 /** "Don't worry" and "never mind" forbid nothing. */
 const NO_ORDERS = new Set(["worry", "mind", "know", "think", "see", "understand", "have", "need", "want", "care"]);
-const FILLERS = new Set(
+export const FILLERS = new Set(
   "a an the any to it this that these those them my our your of in on for anything yet now again please just".split(
     " ",
   ),
 );
 
 /** So that "stop adding comments" and "don't add a comment" are alike. */
-function stem(word: string): string {
+export function stem(word: string): string {
   return word
     .replace(/[`.]/g, "")
     .replace(/(?<=\w{3})(?:ing|s|e)$/, "")
@@ -27,11 +27,12 @@ interface Correction {
   clue: Clue;
 }
 
+export function sentencesOf(message: string): string[] {
+  return message.split(/(?<=[.!?])\s+|\n/).map((sentence) => sentence.trim());
+}
+
 export function correctionIn(message: string): Correction | undefined {
-  return message
-    .split(/(?<=[.!?])\s+|\n/)
-    .map(correctionOf)
-    .find(Boolean);
+  return sentencesOf(message).map(correctionOf).find(Boolean);
 }
 
 export function correctionBy({ task, beginsSession }: Work): Correction | undefined {
@@ -40,14 +41,18 @@ export function correctionBy({ task, beginsSession }: Work): Correction | undefi
   return beginsSession && !correction?.clue.next ? undefined : correction;
 }
 
-function correctionOf(sentence: string): Correction | undefined {
-  const [quote, text] = [sentence.trim(), sentence.trim().toLowerCase()];
+function correctionOf(quote: string): Correction | undefined {
+  const text = quote.toLowerCase();
   const [, worked, tried] = PREFERENCE.exec(text)?.map((word) => word.replace(/\.$/, "")) ?? [];
   if (worked && tried && !FILLERS.has(worked) && !FILLERS.has(tried)) {
     return { key: `${worked} not ${tried}`, clue: { quote, next: { how: "instead", tried, worked } } };
   }
   const [, verb, rest = ""] = PROHIBITION.exec(text) ?? [];
   if (!verb || NO_ORDERS.has(verb) || FILLERS.has(verb)) return undefined;
-  const object = rest.split(" ").find((word) => word !== "" && !FILLERS.has(word)) ?? "";
+  const object =
+    rest
+      .replace(/ (?:if|when|unless|because|and|but)\b.*/, "")
+      .split(" ")
+      .find((word) => word !== "" && !FILLERS.has(word)) ?? "";
   return { key: `${stem(verb)} ${stem(object)}`, clue: { quote } };
 }

@@ -2,8 +2,10 @@
 
 import { changesNothing } from "../looks.ts";
 import { type Work, type WorkCall, wentThrough } from "../work.ts";
-import { asksPerson, isCodingWork, isEdit, isFileRead } from "./actions.ts";
+import { asksPerson, checkOf, isCodingWork, isEdit, isFileRead } from "./actions.ts";
+import { templateOf } from "./calls.ts";
 import { correctionBy } from "./corrections.ts";
+import { findReminder } from "./reminders.ts";
 import { type Trouble, wastedCall } from "./trouble.ts";
 import { commandThatWorked } from "./worked-next.ts";
 
@@ -12,7 +14,7 @@ export const FORBIDS =
 
 /** Stopping a call that only looks is how a person cuts in. It says nothing against that call. */
 export function isRefusal(call: WorkCall): boolean {
-  if (call.outcome !== "refused" || call.kind !== "tool" || asksPerson(call)) return false;
+  if (call.outcome !== "refused" || call.kind !== "tool" || call.byRule || asksPerson(call)) return false;
   return !changesNothing(call) && !isFileRead(call);
 }
 
@@ -28,16 +30,26 @@ function refusal(work: Work, call: WorkCall, index: number): Trouble {
   const next = found?.how === "instead" ? found : undefined;
   const isAboutIt = next !== undefined || !call.said || FORBIDS.test(call.said);
   const stood = isAboutIt && !wentThroughToo && !(isEdit(call) && isCodingWork(work));
-  const clue = { quote: call.said, error: undefined, next };
-  const trouble: Trouble = stood
-    ? { cause: "refusal", key: name, clue }
-    : { cause: "steering", clue: { ...clue, name } };
+  const clue = { name, quote: call.said, error: undefined, next };
+  // A person who finds one way of running the tests too slow finds another so too.
+  const key = call.action === null ? name : checkOf(call.action);
+  const trouble: Trouble = stood ? { cause: "refusal", key, clue } : { cause: "steering", clue };
   // The time of a refused call is the person's.
   return { ...wastedCall(work, call, trouble), timeMs: null };
 }
 
+/** One rule may stop many commands, and its words are the same for all. */
+function blockedCall(work: Work, call: WorkCall): Trouble {
+  const { name, action, said } = call;
+  const clue = { name: action ?? name, error: said };
+  const key = said && !said.includes(action ?? "\0") ? templateOf(said) : clue.name;
+  return wastedCall(work, call, { cause: "blocked_action", key, clue });
+}
+
 export function findFeedback(work: Work): Trouble[] {
-  const troubles = work.calls.flatMap((call, index) => (isRefusal(call) ? [refusal(work, call, index)] : []));
+  const troubles = work.calls.flatMap((call, index) =>
+    call.byRule ? [blockedCall(work, call)] : isRefusal(call) ? [refusal(work, call, index)] : [],
+  );
 
   const lastRefusal = work.interrupted ? work.calls.length : work.calls.findLastIndex(isRefusal);
   const skill = work.calls.slice(0, Math.max(0, lastRefusal)).findLast(({ kind }) => kind === "skill");
@@ -47,6 +59,6 @@ export function findFeedback(work: Work): Trouble[] {
   }
 
   const correction = correctionBy(work);
-  if (correction) troubles.push({ cause: "correction", key: correction.key, calls: 0, clue: correction.clue });
-  return troubles;
+  const said: Trouble | undefined = correction ? { cause: "correction", calls: 0, ...correction } : findReminder(work);
+  return said ? [...troubles, said] : troubles;
 }

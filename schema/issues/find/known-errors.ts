@@ -13,6 +13,15 @@ const KNOWN_ERRORS: readonly [IssueCause, RegExp][] = [
   ],
   ["large_file", /File content .*exceeds maximum|File (?:is )?too large/i],
   ["folder_read", /^EISDIR|is a directory, not a file/],
+  ["blocked_wait", /^Blocked: (?:standalone )?sleep/],
+  [
+    "bad_argument",
+    /(?:unexpected parameter|required parameter|The parameter|^Invalid argument) `(\w+)`|must have required property '(\w+)'/,
+  ],
+  [
+    "lost_connection",
+    /https?:\S+ (?:unexpected )?EOF$|TLS handshake timeout|connection reset by|ECONNRESET|i\/o timeout|SSL_ERROR_SYSCALL/i,
+  ],
   ["ignored_path", /paths are ignored by one of your \.gitignore files:(?: (\S+))?/],
   ["unmatched_glob", /: no matches found: /],
   ["bad_quoting", /\d: (?:unmatched ["'`]|parse error near|unexpected EOF while looking|syntax error near unexpected)/],
@@ -52,6 +61,10 @@ const KNOWN_ERRORS: readonly [IssueCause, RegExp][] = [
 export const NO_SUCH_TASK =
   /no rule to make|missing script|script not found|no such (?:task|command)|no task|(?:unknown|unrecognized) (?:sub)?command|not a \w+ command|does not contain recipe|command .* not found/i;
 
+/** What a command says when its relative paths start from the wrong folder. */
+export const OUT_OF_PLACE =
+  /cd:.* no such file|(?:^|[ '])[\w.-]+\/\S*: no such file|directory not found|pathspec .* did not match|path not in the working tree|no Go files|missing script|script not found/i;
+
 /** Starting a program that is not there gives the error of a missing file. */
 const SPAWN = /\b(?:posix_)?spawn\b/;
 
@@ -80,6 +93,8 @@ const RULE_NAMES: readonly RegExp[] = [
   // golangci-lint and Pylint, then mypy
   /:\d+(?::\d+)?: .* \(([a-z][a-z0-9-]+)\)$/,
   /:\d+: error: .* \[([a-z-]+)\]$/,
+  // The summary of golangci-lint, which is all that `| tail` leaves
+  /^(?:\d+ issues?: )?\* ([a-z][a-z0-9]+): \d+$/,
 ];
 
 export function brokenRule(error: string): string | undefined {
@@ -104,7 +119,9 @@ export function formatterFor(error: string | null): string | undefined {
   return FORMATTERS.find(([complaint]) => complaint.test(error ?? ""))?.[1];
 }
 
-const FAILED_TEST = /^(?:--- FAIL:|FAILED|\(fail\)|FAIL:?|[✗✘×✕●]|not ok \d+ -?) +(\S.{2,100}?)(?: - .*| \d+ ?ms)?$/;
+/** A line for a whole package, a linter's summary and a test with no name have the same marks. */
+const FAILED_TEST =
+  /^(?:--- FAIL:|FAILED|\(fail\)|FAIL:?|[✗✘×✕●]|not ok \d+ -?) +(?!\(unnamed|Some errors were|\S+\s+(?:[\d.]+s|\[\w+ failed\])$)(\S.{2,190}?)(?: - .*| \d+ ?ms)?$/;
 
 export function failedTest(error: string): string | undefined {
   return FAILED_TEST.exec(withoutExitCode(error))?.[1];

@@ -9,6 +9,8 @@ export interface Clue {
   error?: string;
   /** The file, lint rule, option or command that it is about. */
   name?: string;
+  /** What led to it, where one cause has several ways of coming about. */
+  why?: "tabs" | "own_edit" | "searched" | "read_long_ago";
   next?: Omit<WorkedNext, "sessions">;
   /** The person's own words. */
   quote?: string;

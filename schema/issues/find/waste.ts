@@ -1,4 +1,5 @@
 // Money and time that went on nothing, though no call failed.
+import { HOUR_MS } from "../../plain/days.ts";
 import { costOf } from "../../rules/spending.ts";
 import { isLook } from "../looks.ts";
 import { costIfCached, costPerCall, type Work, type WorkRequest, wentThrough } from "../work.ts";
@@ -21,7 +22,9 @@ function requestWaste(work: Work, request: WorkRequest): Trouble[] {
   if (!isRebuild) return [{ cause: "large_context", costUsd, clue: {} }];
   const ifKept = costIfCached(work, request);
   const lost = costUsd === null || ifKept === null ? null : Math.max(0, costUsd - ifKept);
-  return [{ cause: "cache_rebuild", costUsd: lost, clue: {} }];
+  const hourWouldDo =
+    (request.idleMs ?? 0) < HOUR_MS && Boolean(request.cacheWriteTokens) && !request.cacheWrite1hTokens;
+  return [{ cause: "cache_rebuild", costUsd: lost, clue: { name: hourWouldDo ? "under_an_hour" : undefined } }];
 }
 
 /** Reads of a file that the run had read before, and has not edited since. */

@@ -36,7 +36,9 @@ function commandOf(call: WorkCall): string {
 }
 
 function following(calls: readonly WorkCall[], index: number): WorkCall[] {
-  return calls.slice(index + 1, index + 1 + CALLS_AHEAD);
+  const later = calls.slice(index + 1, index + 1 + CALLS_TO_REPAIR);
+  // A failure may cancel many calls that were made beside it.
+  return later.filter(({ outcome }) => outcome !== "cancelled").slice(0, CALLS_AHEAD);
 }
 
 /** The task is the same whichever of its rivals is asked, as in `npm run test` and `pnpm test`. */
@@ -111,11 +113,14 @@ export function folderOf(file: string): string {
   return file.slice(0, Math.max(0, file.lastIndexOf("/")));
 }
 
-/** A file of the same name, or else the one that the agent opened next in the same folder. */
-export function fileThatWorked(calls: readonly WorkCall[], index: number, tried: string): Clue["next"] {
+/** A file or a folder of the same name, or else the file that the agent opened next in the same folder. */
+export function fileThatWorked(calls: readonly WorkCall[], index: number, tried: string): string | undefined {
   const files = following(calls, index).flatMap((call) => (call.file && wentThrough(call) ? call.file : []));
   const worked =
     files.find((file) => stemOf(file) === stemOf(tried)) ??
+    files
+      .map((file) => file.slice(0, file.indexOf(`/${tried}/`) + tried.length + 1))
+      .find((top) => top.endsWith(`/${tried}`)) ??
     files.find((file) => folderOf(tried) !== "" && folderOf(file) === folderOf(tried));
-  return worked && worked !== tried ? { how: "instead", tried, worked } : undefined;
+  return worked === tried ? undefined : worked;
 }

@@ -1,6 +1,5 @@
 // The line that mends an issue. It is written for an agent, so it is in English whatever the reader's language.
 
-import { groupBy } from "../../plain/group-by.ts";
 import { PERSONAL_AGENT } from "../../rules/agent-sources.ts";
 import type { IssueCause } from "../../wire/issue-names.ts";
 import type { IssueFacts, IssueFix } from "../../wire/issues.ts";
@@ -9,19 +8,15 @@ import { advisable, checked } from "../checked.ts";
 import type { SampledRun } from "../evidence.ts";
 import { NEARLY_ALL } from "../facts.ts";
 import { formatterFor, NO_SUCH_TASK } from "../find/known-errors.ts";
-import { line, listOf, MOST_NAMED } from "./line.ts";
-import { commonFolder, missingPaths } from "./paths.ts";
-import { wellKnownWayOut } from "./well-known.ts";
+import { typical } from "../recurring.ts";
+import { wellKnownWayOut } from "../well-known.ts";
+import { copyExactly, readBeforeEdit, readInParts } from "./edits.ts";
+import { command, line, listOf, tool } from "./line.ts";
+import { habitFor } from "./lint-habits.ts";
+import { badArgument, badOptions } from "./options.ts";
+import { missingPaths } from "./paths.ts";
 
 type Writer = (issue: IssueFacts, sample: readonly SampledRun[]) => string | undefined | false;
-
-function tool({ subject }: IssueFacts): string | undefined {
-  return checked("name", subject);
-}
-
-function command({ action }: IssueFacts): string | undefined {
-  return checked("command", action);
-}
 
 /** The form that worked, in place of the one that did not or before it. */
 function workedForm({ worked_next: next, error }: IssueFacts, reason = "fails"): string | undefined {
@@ -33,27 +28,29 @@ function workedForm({ worked_next: next, error }: IssueFacts, reason = "fails"):
 }
 
 function wayOut(issue: IssueFacts): string | undefined {
-  return workedForm(issue) ?? wellKnownWayOut(issue.error, command(issue));
+  return wellKnownWayOut(issue.error, command(issue)) ?? workedForm(issue);
 }
 
-/** A name that few of the sessions share says little about the rest. */
-function typical({ commonest, sessions: all }: IssueFacts): IssueFacts["commonest"] {
-  const isTypical = (commonest[0]?.sessions ?? 0) >= Math.max(3, all / 4);
-  return isTypical ? commonest.filter(({ sessions }) => sessions >= all / 10) : [];
+/** With the habit that keeps each rule, where one is known. */
+function lintRules(issue: IssueFacts): string | undefined {
+  const rules = typical(issue);
+  const habits = rules.flatMap(({ name }) => line`${habitFor(name)} (${checked("name", name)})` ?? []);
+  const others = line`avoid what is flagged as ${listOf(
+    rules.filter(({ name }) => !habitFor(name)),
+    "name",
+  )}`;
+  return line`So that ${command(issue)} passes the first time: ${[...habits, ...(others ? [others] : [])].join("; ") || undefined}.`;
 }
 
-/** A program refuses the same option every time, so one session's word is enough. */
-function badOptions(sample: readonly SampledRun[]): string | undefined {
-  const votes = votesFor(sample, ({ action, name }) => (name ? { action, name } : undefined));
-  const common = votes.filter(({ sessions }) => sessions >= (votes[0]?.sessions ?? 0) / 3).slice(0, MOST_NAMED);
-  const options = common.map(({ value }) => value);
-  const facts =
-    [...groupBy(options, ({ action }) => action)]
-      .flatMap(([action, own]) => line`${checked("command", action)} does not take ${listOf(own, "name", "or")}.` ?? [])
-      .join(" ") || undefined;
-  if (options.length > 1) return line`${facts} Read \`--help\` before you try another option.`;
-  const [example] = votesFor(sample, ({ next }) => (next?.how === "instead" ? advisable(next.worked) : undefined));
-  return (example && example.sessions >= 2 ? line`${facts} This form works: ${example.value}.` : undefined) ?? facts;
+/** One person's "too slow" is no rule for all, unless the command is stopped in many of the sessions. */
+function leaveToUser(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined | false {
+  const what = listOf(issue.commonest, "command", "or") ?? tool(issue);
+  if (issue.sessions >= issue.total_sessions / 20) return line`Leave ${what} to the user, unless they ask you for it.`;
+  const [objections] = votesFor(sample, ({ quote = "" }) => /too (?:slow|long|expensive)/i.test(quote) || undefined);
+  return (
+    (objections?.sessions ?? 0) >= 2 &&
+    line`Ask before you run ${what}. While you work, run only the part that your change touches.`
+  );
 }
 
 /** The project's own task, where sessions agree on one, has its settings. */
@@ -75,6 +72,9 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     const { worked_next: next, commonest: [missing] = [] } = issue;
     const name = checked("program", missing?.name);
     if (next?.how === "first") return line`If ${name} is not found, run ${advisable(next.worked)} first.`;
+    if (/^(?:pnpm|npm|yarn) exec /.test(issue.action ?? "")) {
+      return line`${command(issue)} does not work, since ${name} is no dependency of this project. Use the scripts in \`package.json\`.`;
+    }
     const isNeverMended = sample.every(({ clues }) => clues.every((clue) => clue.next?.how !== "first"));
     return (
       line`There is no ${name} here; use ${advisable(next?.worked)}.` ??
@@ -94,38 +94,36 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
   },
   missing_variable: (issue) =>
     line`${command(issue) ?? tool(issue)} needs ${listOf(issue.commonest, "name")}, which is not set in your shell. Load the project's environment first, as its docs or scripts do.`,
-  bad_option: (_, sample) => badOptions(sample),
+  bad_option: badOptions,
+  bad_argument: badArgument,
   bad_quoting: (issue) =>
     line`The shell of ${tool(issue)} keeps stopping at your quotes. Put a pattern in single quotes, and a script in a quoted here-document.`,
   unmatched_glob: (issue) =>
-    line`The shell of ${tool(issue)} is zsh, which stops at a pattern that matches no file. Quote a pattern that is meant for the program, and use \`find\` to see whether files exist.`,
+    /\/\[[\w.]+\]/.test(issue.error ?? "")
+      ? line`The shell of ${tool(issue)} is zsh, which takes a folder such as \`[slug]\` for a pattern. Put every path with brackets in quotes, also for ${command(issue)}.`
+      : line`The shell of ${tool(issue)} is zsh, which stops at a pattern that matches no file. Quote a pattern or a URL that is meant for the program, and use \`find\` to see whether files exist.`,
   missing_path: missingPaths,
+  missing_skill_file: missingPaths,
+  wrong_folder: (issue) =>
+    line`${tool(issue)} stays in the folder of your last \`cd\`. Run commands from the project's root, and put a \`cd\` in parentheses with its command.`,
+  blocked_wait: (issue) =>
+    line`${tool(issue)} blocks a command that starts with a long \`sleep\`. Run a long job in the background and wait to be told that it has ended${issue.action?.startsWith("gh ") ? ", and wait for CI with `gh pr checks --watch`" : ""}.`,
+  lost_connection: (issue) =>
+    line`${command(issue)} often loses its connection here. Run it once more before you look for another cause, and do not hide its errors.`,
   ignored_path: (issue) =>
     line`Git ignores ${listOf(issue.commonest, "file")} here. Leave what it ignores out of \`git add\`, unless the user asks for it.`,
-  large_file: (issue, sample) => {
-    const files = listOf(issue.commonest, "file") ?? line`those under ${commonFolder(issue, sample)}`;
-    return line`Some files are too large for one ${tool(issue)}${line`, such as ${files}` ?? ""}. Search for the part that you need, or give an offset and a limit.`;
-  },
+  large_file: readInParts,
   folder_read: (issue) => line`${tool(issue)} opens files only. List a folder with \`ls\`.`,
-  unread_edit: (issue) =>
-    line`Open a file with the read tool before the first ${tool(issue)} of it. Having seen it through a search, a shell command or a sub-agent does not count.`,
+  unread_edit: readBeforeEdit,
   stale_edit: (issue) =>
     line`${checked("command", typical(issue)[0]?.name)} rewrites files. After it, read a file again before ${tool(issue)}.`,
-  missed_edit: (issue) =>
-    line`Read the lines that you are about to change just before ${tool(issue)}, and copy them exactly. Keep each change small.`,
+  missed_edit: copyExactly,
   ambiguous_edit: (issue) =>
     line`Give ${tool(issue)} enough of the lines around a change to match one place only, or ask it to replace all.`,
   unformatted: formatFirst,
-  broken_rule: (issue) =>
-    line`Code here often fails ${command(issue)} on ${listOf(typical(issue), "name")}. Check what you wrote for that before you run it.`,
+  broken_rule: lintRules,
   check_error: wayOut,
-  blocked_commit: (issue) =>
-    line`The hook of ${command(issue)} often stops on ${listOf(typical(issue), "name")}. Check your change for that before you commit.`,
-  // A command that is stopped in few of the sessions goes through in many more.
-  refusal: (issue) =>
-    workedForm(issue, "is refused") ??
-    (issue.sessions >= issue.total_sessions / 20 &&
-      line`Leave ${command(issue) ?? tool(issue)} to the user, unless they ask you for it.`),
+  refusal: (issue, sample) => workedForm(issue, "is refused") ?? leaveToUser(issue, sample),
   correction: ({ worked_next: next }) => line`Use ${advisable(next?.worked)}, not ${checked("name", next?.tried)}.`,
   missing_skill: (issue) => line`There is no skill ${tool(issue)}. Load only the skills that are listed to you.`,
   missing_tool: (issue) =>

@@ -1,4 +1,5 @@
 // The parts that a fix's line is put together from.
+import type { IssueFacts } from "../../wire/issues.ts";
 import { checked, type Shape } from "../checked.ts";
 
 export const MOST_NAMED = 3;
@@ -17,4 +18,12 @@ export function listOf(
 ): string | undefined {
   const names = named.flatMap(({ name }) => checked(shape, name) ?? []).slice(0, MOST_NAMED);
   return names.length === 0 ? undefined : LISTS[joint].format(names);
+}
+
+export function tool({ subject }: IssueFacts): string | undefined {
+  return checked("name", subject);
+}
+
+export function command({ action }: IssueFacts): string | undefined {
+  return checked("command", action);
 }

@@ -17,6 +17,7 @@ const FIRST_SHELL_CODE = 124;
 /** A program that prints no more than this before it fails has printed its error. */
 const SHORT_OUTPUT_LINES = 3;
 const NOT_FOUND = /command not found|: not found$/;
+const UNKNOWN_VALUE = /^Unknown [\w ]+: ["'`]/;
 const TIMED_OUT = /^Command timed out/;
 
 /** `exitCode` is undefined for a line that failed with a code that the agent does not tell. */
@@ -44,7 +45,7 @@ export function commandEnd(steps: ShellStep[], exitCode: number | undefined, out
   if (!complaint && !stated && (code ?? 1) === 1 && search && isSearch(search)) {
     return { outcome: "check_failed", action: search.action };
   }
-  const step = stepNamedIn(complaint ?? stated, steps) ?? failedStep(steps, output);
+  const step = stepNamedIn(complaint ?? stated ?? lines.find(UNKNOWN_VALUE), steps) ?? failedStep(steps, output);
   if (step?.role === "check" && !byShell && !complaint) return end("check_failed", step, checkLine(lines));
   // As in `ls x 2>/dev/null`, which asks whether a file is there.
   if (step?.program === "ls" && !complaint && !stated && code !== undefined)

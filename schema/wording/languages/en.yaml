@@ -155,8 +155,13 @@ issues:
     missing_variable: "{what} needs an environment variable that is not set{hasError, select, true {: {error}} other {}}"
     bad_quoting: "Commands are quoted wrongly, and the shell stops at them{hasError, select, true {: {error}} other {}}"
     bad_option: "{what} is given an option that it does not have{hasError, select, true {: {error}} other {}}"
+    bad_argument: "{what} is called with wrong arguments{hasError, select, true {: {error}} other {}}"
     unmatched_glob: "Commands stop at a pattern that matches no file{hasError, select, true {: {error}} other {}}"
-    missing_path: The agent asks for files and folders that do not exist
+    missing_path: "The agent asks for {hasName, select, true {`{name}` and other paths} other {files and folders}} that do not exist"
+    missing_skill_file: "The agent looks for the files of the skill {what} in the wrong place"
+    wrong_folder: "Commands fail because an earlier `cd` left the shell in another folder{hasError, select, true {: {error}} other {}}"
+    blocked_wait: The agent tries to wait with `sleep`, which its shell tool does not allow
+    lost_connection: "{what} keeps losing its connection{hasError, select, true {: {error}} other {}}"
     ignored_path: The agent tries to commit files that git ignores
     large_file: "{what} is asked for files that are too large to read whole"
     folder_read: "{what} is given a folder, and opens only files"
@@ -165,12 +170,17 @@ issues:
     missed_edit: "{what} does not find the text that it is to change"
     ambiguous_edit: "{what} finds the text that it is to change in several places"
     failing_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {subject} hook}} fails{hasError, select, true {: {error}} other {}}"
-    red_check: "{what} is red{hasError, select, true {: {error}} other {}}"
+    red_check: "{what} is red{staysRed, select, true {, most often on the test “{name}”} other {}}"
+    type_error: "{what} is red on type errors{staysRed, select, true {, most often on {name}} other {}}"
+    slow_test: "Tests of {what} run past their time limit{hasError, select, true {: {error}} other {}}"
+    broken_rule: "{isCommit, select, true {A hook stops {what}} other {{what} is red}} on {hasFix, select, true {the same lint rules again and again} other {lint rules}}"
     unformatted: Checks fail because the changed files were not formatted
-    blocked_commit: "A hook stops {what}{hasError, select, true {: {error}} other {}}"
+    blocked_commit: "A hook stops {what}"
     refusal: "{what} keeps being refused"
+    blocked_action: "A hook or a permission rule keeps blocking {what}{hasError, select, true {: {error}} other {}}"
     steering: The person keeps stopping edits and commands to steer the agent
     correction: "The person keeps saying{hasQuote, select, true {: “{quote}”} other { the same correction}}"
+    reminder: "The person keeps having to ask for the same step{hasQuote, select, true {: “{quote}”} other {}}"
     missing_skill: "The skill {what} is asked for, and does not exist"
     missing_tool: The agent calls tools or sub-agents that do not exist
     typed_skill: "The skill {what} is typed by hand, and the agent never picks it"
@@ -207,16 +217,24 @@ issues:
   unused: "The longest: {names}"
   answeredAnyway: "{count, plural, one {# run} other {# runs}} gave an answer all the same"
   said: "They said: {quotes}"
+  plugins: "Of plugins: {names}"
+  staysRed: "The same one fails in {sessions, number} sessions, so it is probably broken or flaky. Mend it, or tell the agent to expect it"
   remedies:
     correction: Say it once in the agent's instructions, in your own words
+    reminder: If it should happen unasked, say when in the agent's instructions. Otherwise make it a skill
+    steering: Where a reason would hold next time too, put it in the agent's instructions
+    blocked_action: If that is meant, say in the agent's instructions what to do instead. If not, allow it in the settings
+    missing_skill_file: Correct the path where the skill or its sub-agents name it
+    slow_test: Raise the limit of these tests, or make them faster
     failing_hook: Mend it or remove it in the agent's settings
     slow_hook: The agent waits for it each time, unless it is marked to run in the background
+    slow_action: "Each call takes about {each}. {runsHooks, select, true {If its hooks take that long, have them check only what has changed} other {If the agent needs only a part of it while it works, name a narrower command in its instructions}}"
     typed_skill: If the agent should pick it, say in its description when to use it
-    unused_skills: Uninstall those that you do not want, or turn their plugins off
-    unused_servers: Turn off those that you do not want
+    unused_skills: "{agent, select, claude {Turn plugins off with `/plugin`, and hide other skills with `skillOverrides` in settings.json} codex {Turn off the plugins that you do not want, and other skills under `skills.config` in config.toml} other {Uninstall those that you do not want, or turn their plugins off}}"
+    unused_servers: "Turn off those that you do not want{agent, select, claude { with `/mcp`} other {}}"
     streak: The calls may also be different questions. Send their arguments to tell
-    cache_rebuild: Before a break, compact the session; after it, start a new one for a new task
-    large_context: Compact the session sooner, or start a new one for each task
+    cache_rebuild: "After a break, start a new session for a new task{hourWouldDo, select, true {. Most pauses were under an hour, which the cache outlasts with `ENABLE_PROMPT_CACHING_1H=1`, at a higher price for each write} other {, and compact a long session before you leave it}}"
+    large_context: "{agent, select, claude {Have it compact sooner with `CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000`} codex {Have it compact sooner with `model_auto_compact_token_limit = 180000` in config.toml} other {Compact the session sooner}}, or start a new session for each task"
   trends:
     rising: It has become more common
     falling: It has become rarer

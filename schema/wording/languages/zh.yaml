@@ -152,8 +152,13 @@ issues:
     missing_variable: "{what} 需要的环境变量没有设置{hasError, select, true {：{error}} other {}}"
     bad_quoting: "命令的引号有误，shell 无法解析{hasError, select, true {：{error}} other {}}"
     bad_option: "{what} 收到了它不支持的选项{hasError, select, true {：{error}} other {}}"
+    bad_argument: "调用 {what} 时参数有误{hasError, select, true {：{error}} other {}}"
     unmatched_glob: "命令因通配符没有匹配到文件而中止{hasError, select, true {：{error}} other {}}"
-    missing_path: 智能体访问了不存在的文件或目录
+    missing_path: "智能体访问了{hasName, select, true { `{name}` 等不存在的路径} other {不存在的文件或目录}}"
+    missing_skill_file: "智能体在错误的位置查找技能 {what} 的文件"
+    wrong_folder: "先前的 `cd` 把 shell 留在了别的目录，导致命令失败{hasError, select, true {：{error}} other {}}"
+    blocked_wait: 智能体试图用 `sleep` 等待，但它的 shell 工具不允许
+    lost_connection: "{what} 的连接反复中断{hasError, select, true {：{error}} other {}}"
     ignored_path: 智能体试图提交被 git 忽略的文件
     large_file: "{what} 要读取的文件太大，无法整个读入"
     folder_read: "{what} 只能打开文件，却收到了目录"
@@ -162,12 +167,17 @@ issues:
     missed_edit: "{what} 找不到要修改的文本"
     ambiguous_edit: "{what} 在多处找到了要修改的文本"
     failing_hook: "{subject} 钩子{hasAction, select, true { {what} } other {}}失败{hasError, select, true {：{error}} other {}}"
-    red_check: "{what} 未通过{hasError, select, true {：{error}} other {}}"
+    red_check: "{what} 未通过{staysRed, select, true {，最常见的是测试“{name}”} other {}}"
+    type_error: "{what} 因类型错误未通过{staysRed, select, true {，最常见的是 {name}} other {}}"
+    slow_test: "{what} 的测试超过了时限{hasError, select, true {：{error}} other {}}"
+    broken_rule: "{what} {hasFix, select, true {反复因相同的 lint 规则} other {因 lint 规则}}{isCommit, select, true {被钩子阻止} other {未通过}}"
     unformatted: 改动的文件没有格式化，导致检查未通过
-    blocked_commit: "钩子阻止了 {what}{hasError, select, true {：{error}} other {}}"
+    blocked_commit: "钩子阻止了 {what}"
     refusal: "{what} 反复被拒绝"
+    blocked_action: "钩子或权限规则反复阻止 {what}{hasError, select, true {：{error}} other {}}"
     steering: 用户反复叫停修改和命令来纠正智能体
     correction: "用户反复强调{hasQuote, select, true {：“{quote}”} other {同一项纠正}}"
+    reminder: "用户不得不反复要求同一个步骤{hasQuote, select, true {：“{quote}”} other {}}"
     missing_skill: "技能 {what} 被请求，但并不存在"
     missing_tool: 智能体调用了不存在的工具或子智能体
     typed_skill: "技能 {what} 总是手动输入，智能体从不主动选用"
@@ -204,16 +214,24 @@ issues:
   unused: "最长的是：{names}"
   answeredAnyway: "{count, number} 次运行仍然给出了回答"
   said: "用户说：{quotes}"
+  plugins: "来自插件的：{names}"
+  staysRed: "同一项在 {sessions, number} 个会话里都未通过，很可能本身已损坏或不稳定。请修复它，或告诉智能体这是已知问题"
   remedies:
     correction: 请用自己的话把它写进智能体的指令
+    reminder: 如果希望它自动完成，请在智能体的指令中写明时机；否则把它做成技能
+    steering: 如果某条理由下次仍然适用，请把它写进智能体的指令
+    blocked_action: 如果这是有意为之，请在智能体的指令中写明应当怎么做；否则请在设置中允许它
+    missing_skill_file: 请在该技能或其子智能体写到这些路径的地方改正
+    slow_test: 请提高这些测试的时限，或让它们更快
     failing_hook: 请在智能体的设置中修复或移除它
     slow_hook: 除非把它设为后台运行，否则智能体每次都要等它
+    slow_action: "每次调用约需 {each}。{runsHooks, select, true {如果时间花在它的钩子上，请让钩子只检查改动的部分} other {如果智能体工作时只需要其中一部分，请在指令中给出范围更小的命令}}"
     typed_skill: 如果希望智能体主动选用它，请在描述中写明何时使用
-    unused_skills: 卸载不需要的技能，或关闭它们所属的插件
-    unused_servers: 关闭不需要的服务器
+    unused_skills: "{agent, select, claude {用 `/plugin` 关闭插件，并用 settings.json 中的 `skillOverrides` 隐藏其他技能} codex {关闭不需要的插件，并在 config.toml 的 `skills.config` 中关闭其他技能} other {卸载不需要的技能，或关闭它们所属的插件}}"
+    unused_servers: "{agent, select, claude {用 `/mcp` } other {}}关闭不需要的服务器"
     streak: 这些调用也可能是不同的问题。发送调用的参数即可分辨
-    cache_rebuild: 休息前先压缩会话；休息后有新任务就开始新会话
-    large_context: 更早压缩会话，或为每个任务开始新会话
+    cache_rebuild: "休息后有新任务就开始新会话{hourWouldDo, select, true {。多数暂停不到一小时，设置 `ENABLE_PROMPT_CACHING_1H=1` 可让缓存保持这么久，但每次写入更贵} other {，离开长会话之前先压缩它}}"
+    large_context: "{agent, select, claude {设置 `CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000` 让它更早压缩} codex {在 config.toml 中设置 `model_auto_compact_token_limit = 180000` 让它更早压缩} other {更早压缩会话}}，或为每个任务开始新会话"
   trends:
     rising: 它越来越常见
     falling: 它越来越少见
