@@ -8,6 +8,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { Api } from "../../clients/cli/api.ts";
 import { importPaths } from "../../clients/cli/import/import-paths.ts";
 import type { ImportOptions } from "../../clients/cli/import/reader.ts";
+import { describeSummary } from "../../clients/cli/import/summary.ts";
 import type { Skill } from "../../schema/wire/skills.ts";
 import { listen } from "../support/listen.ts";
 import { startServer } from "../support/server.ts";
@@ -33,12 +34,28 @@ async function runsOf(agent: string) {
   return Promise.all(runs.map(({ id }: { id: string }) => server.get(`/v1/runs/${encodeURIComponent(id)}`)));
 }
 
+test.each([
+  ["calls.csv", "skill,success,time\nlookup,true,\nlookup,false,\nlookup,true,2026-04-03\n"],
+  [
+    "calls.ndjson",
+    jsonLines(
+      [{}, { time: null, success: true }, { time: START }].map((call) => ({ type: "call", skill: "lookup", ...call })),
+    ),
+  ],
+])("the summary says which calls of %s got the import's time", async (name, text) => {
+  const file = fileOf(name, text);
+  expect(describeSummary(await send(file, name))).toContain(
+    "2 calls or runs have no time. New ones get the time of this import",
+  );
+  expect(describeSummary(await send(file, name))).not.toContain("no time");
+});
+
 describe.each(SESSIONS)("%s", (source, Session) => {
   test("importing again adds nothing, and a file that has grown adds only what is new", async () => {
     const agent = `${source}-grows`;
     const session = new Session(agent).prompt(agent).skill("tidy-csv");
     const file = fileOf("session.jsonl", session.text);
-    await send(file, agent);
+    expect(await send(file, agent)).toMatchObject({ undated: 0 });
     expect((await skillsOf(agent))["tidy-csv"]).toMatchObject({ calls: 1, unknown: 1 });
 
     appendFileSync(

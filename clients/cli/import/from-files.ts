@@ -10,7 +10,7 @@ import { isSkillFile } from "./files.ts";
 import { importFiles, type Relay, requireImported } from "./import-paths.ts";
 import type { SurveyedPlaces } from "./places.ts";
 import type { ImportOptions } from "./reader.ts";
-import { describeFiles, describeProblems } from "./summary.ts";
+import { describeFiles, describeProblems, describeUndated } from "./summary.ts";
 
 function nothingFound(): CliError {
   const homes = SOURCES.map((source) => source.home());
@@ -22,6 +22,7 @@ async function load(api: Api, places: SurveyedPlaces, options: ImportOptions, re
   const { skills, skipped } = await scanFolders(api, places.skills, options);
 
   for (const line of describeProblems(imported.problems.filter(({ file }) => !isSkillFile(file)))) printNote(line);
+  for (const line of describeUndated(imported)) printNote(line);
   for (const { file, cause } of skipped.filter(({ file }) => isSkillFile(file))) printNote(`skipped ${file}: ${cause}`);
   if (skills.length === 0) {
     if (places.found && imported.accepted === 0) throw nothingFound();

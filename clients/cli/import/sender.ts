@@ -29,6 +29,10 @@ const MAX_ITEM_BYTES = LIMITS.eventsBodyBytes - 64;
 const RETRY_WAITS_MS = [250, 1_000, 4_000];
 const PASSING_STATUSES = [502, 504];
 
+function isUndated({ type, time }: { type?: unknown; time?: unknown }): boolean {
+  return (type === "call" || type === "run") && (time ?? null) === null;
+}
+
 /** Packs items into requests and sends those in order, while the next ones are being read. */
 export class Sender {
   private readonly full: Batch[] = [];
@@ -50,6 +54,7 @@ export class Sender {
       this.summary.note("rejected", origin.file, origin, "it is larger than a request may be (8 MB)");
       return;
     }
+    if (route === "events" && isUndated(item)) this.summary.undated++;
     const { open } = this;
     if (open && (open.route !== route || open.items.length === BATCH_ITEMS || open.bytes + bytes > BATCH_BYTES)) {
       this.closeBatch();

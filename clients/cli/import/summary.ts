@@ -1,4 +1,4 @@
-import { countOf, oneLine } from "../../../schema/wording/format.ts";
+import { countOf, formatCount, oneLine } from "../../../schema/wording/format.ts";
 import type { Place } from "./reader.ts";
 
 /** Records of one file that were left out for one cause. The place is that of the first. */
@@ -20,6 +20,8 @@ export class ImportSummary {
   skipped = 0;
   /** OTLP spans and log records that are no call, run or reward. */
   ignored = 0;
+  /** Calls and runs that had no `time`. Those that were new got the import's. */
+  undated = 0;
   /** New ones, from Agent Optimizer's folders. */
   prompt_versions = 0;
   /** How many files of each format were read. */
@@ -67,12 +69,19 @@ export function describeFiles({ formats }: ImportSummary): string {
   return files.join(", ") || "no files";
 }
 
+export function describeUndated({ undated, accepted }: ImportSummary): string[] {
+  if (undated === 0 || accepted === 0) return [];
+  const events = undated === 1 ? "1 call or run has" : `${formatCount(undated)} calls or runs have`;
+  return [`${events} no time. New ones get the time of this import, and so count as today's.`];
+}
+
 export function describeSummary(summary: ImportSummary): string {
   const { accepted, duplicates, rejected, skipped, ignored } = summary;
   const counts = `accepted ${accepted}, duplicates ${duplicates}, rejected ${rejected}, skipped ${skipped}`;
   return [
     ...describeProblems(summary.problems),
     `Read ${describeFiles(summary)}.`,
+    ...describeUndated(summary),
     ...(ignored > 0 ? [`${ignored} spans or log records were no call, run or reward.`] : []),
     ...(summary.prompt_versions > 0 ? [`Added ${countOf(summary.prompt_versions, "prompt version")}.`] : []),
     counts,
