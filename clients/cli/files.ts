@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 import { errorCode } from "./errors.ts";
 
 export function readIfPresent(path: string): string | undefined {
@@ -9,6 +9,11 @@ export function readIfPresent(path: string): string | undefined {
     if (errorCode(error) === "ENOENT") return undefined;
     throw error;
   }
+}
+
+export function isInside(root: string, path: string): boolean {
+  const inner = relative(root, path);
+  return inner.split(sep)[0] !== ".." && !isAbsolute(inner);
 }
 
 export function makePrivateFolder(path: string): void {

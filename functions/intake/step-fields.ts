@@ -3,33 +3,13 @@ import { remembered } from "../../schema/plain/remembered.ts";
 import { isTellingName, type Redactor } from "../../schema/redaction/redactor.ts";
 import { cleanId } from "../base/text.ts";
 import { type Field, piecesOf } from "../ledger/steps/stored.ts";
-import { sampleOfText, TextCache } from "./text-cache.ts";
+import { sampledTable } from "./text-cache.ts";
 
 /** In characters, of each of two generations. */
 const GENERATION_SIZE = 1_000_000;
-/** What a map's entry takes besides its text. */
-const ENTRY_SIZE = 50;
 
 /** A shorter text is redacted about as fast as it is looked up. */
 const SHORTEST_REMEMBERED = 48;
-
-/** Remembers what `compute` gave for the texts that came last. */
-function remembering(compute: (text: string) => string): (text: string) => string {
-  let [young, old, size] = [new TextCache<string>(), new TextCache<string>(), 0];
-  return (given) => {
-    const sample = sampleOfText(given);
-    const known = young.get(sample, given);
-    if (known !== undefined) return known;
-    if (given.length > GENERATION_SIZE / 10) return compute(given);
-    if (size > GENERATION_SIZE) [young, old, size] = [new TextCache(), young, 0];
-    // A copy, since in V8 a slice keeps the whole of its source alive.
-    const text = ` ${given}`.slice(1);
-    const value = old.get(sample, text) ?? compute(text);
-    young.set(sample, text, value);
-    size += text.length + ENTRY_SIZE;
-    return value;
-  };
-}
 
 export class FieldMaker {
   /** Redacts. */
@@ -37,7 +17,7 @@ export class FieldMaker {
   readonly #nameOf: (name: string) => { shown: string; isTelling: boolean };
 
   constructor(private readonly redactor: Redactor) {
-    const redactLong = remembering(redactor.text);
+    const redactLong = remembered(redactor.text, GENERATION_SIZE, sampledTable);
     this.text = (text) => (text.length < SHORTEST_REMEMBERED ? redactor.text(text) : redactLong(text));
     this.#nameOf = remembered(
       (name) => ({ shown: cleanId(redactor.text(name)), isTelling: isTellingName(name) }),

@@ -1,9 +1,10 @@
 // A `Map` reads all of a text that is its key, and V8 then copies it. This finds a text by a sample of it.
+import type { TextTable } from "../../schema/plain/remembered.ts";
 
 const mix = (hash: number, part: number): number => Math.imul(hash ^ (hash >>> 15) ^ part, 0x9e3779b1);
 
 /** Messages mostly differ in length, so a few characters are enough. */
-export function sampleOfText(text: string): number {
+function sampleOfText(text: string): number {
   const { length } = text;
   const stride = (length >> 4) + 1;
   let hash = length;
@@ -38,4 +39,12 @@ export class TextCache<Value> {
   clear(): void {
     this.#bySample.clear();
   }
+}
+
+export function sampledTable<Value>(): TextTable<Value> {
+  const cache = new TextCache<Value>();
+  return {
+    get: (text) => cache.get(sampleOfText(text), text),
+    set: (text, value) => cache.set(sampleOfText(text), text, value),
+  };
 }

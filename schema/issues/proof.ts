@@ -86,15 +86,24 @@ function verdictOn(before: readonly SessionShare[], after: readonly SessionShare
   return is.total >= LEAST_SESSIONS.noChange && missesHalf ? "no_change" : "too_early";
 }
 
-/** The day of the change holds sessions of both kinds, so it counts for neither. */
-function daysAround(daily: readonly IssueDay[], time: string): [before: IssueDay[], after: IssueDay[]] {
+/** The day of the change holds sessions of both kinds, so only its earlier part counts, where that is known. */
+function daysAround(
+  daily: readonly IssueDay[],
+  time: string,
+  earlierThatDay?: SessionShare,
+): [before: SessionShare[], after: SessionShare[]] {
   const changed = dayToDate(dayOf(Date.parse(time)));
-  return [daily.filter(({ day }) => day < changed).slice(-DAYS_BEFORE), daily.filter(({ day }) => day > changed)];
+  const before = [...daily.filter(({ day }) => day < changed), ...(earlierThatDay ? [earlierThatDay] : [])];
+  return [before.slice(-DAYS_BEFORE), daily.filter(({ day }) => day > changed)];
 }
 
 /** `returned`: it had helped, and then the issue came back. The figures are then those up to its return. */
-export function compareAround(daily: readonly IssueDay[], time: string): Comparison & { returned: boolean } {
-  const [past, since] = daysAround(daily, time);
+export function compareAround(
+  daily: readonly IssueDay[],
+  time: string,
+  earlierThatDay?: SessionShare,
+): Comparison & { returned: boolean } {
+  const [past, since] = daysAround(daily, time, earlierThatDay);
   const before = baselineOf(past);
   const compare = (after: readonly SessionShare[]): Comparison => ({
     verdict: verdictOn(before, after),

@@ -1,5 +1,5 @@
 // What has become of an issue since someone acted on it.
-import type { IssueFacts, IssueProof, IssueStatus } from "../wire/issues.ts";
+import type { IssueFacts, IssueProof, IssueStatus, SessionShare } from "../wire/issues.ts";
 import { compareAround, rateOf } from "./proof.ts";
 
 export type Change = Pick<IssueProof, "change" | "file" | "time">;
@@ -16,8 +16,13 @@ export function needsAction({ status }: Pick<IssueFacts, "status">): boolean {
  * A mark or a rule claims to be the fix, so the issue is fixed until the sessions since say otherwise. Any other edit
  * has to show that it helped. `hitsSince` counts the sessions on the day of the change too, where those are known.
  */
-export function withProof<Facts extends IssueFacts>(issue: Facts, change: Change, hitsSince = 0): Facts {
-  const { returned, ...comparison } = compareAround(issue.daily, change.time);
+export function withProof<Facts extends IssueFacts>(
+  issue: Facts,
+  change: Change,
+  hitsSince = 0,
+  earlierThatDay?: SessionShare,
+): Facts {
+  const { returned, ...comparison } = compareAround(issue.daily, change.time, earlierThatDay);
   const { verdict, before, after } = comparison;
   const proven = { ...issue, proof: { ...change, ...comparison, returned } };
   if (verdict === "helped") return { ...proven, status: returned ? "regressed" : "fixed" };

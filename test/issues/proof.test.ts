@@ -9,6 +9,14 @@ const times = (count: number, sessions: number, total = 5) => Array<[number, num
 const judge = (before: [number, number][], after: [number, number][]) =>
   compareAround(dated([...before, [3, 5], ...after]), dayToDate(before.length));
 
+test("the part of its day that came before the change counts as before", () => {
+  const { before, after } = compareAround(dated([[9, 12], ...times(6, 0)]), dayToDate(0), { sessions: 8, total: 10 });
+  expect([before, after]).toEqual([
+    { sessions: 8, total: 10 },
+    { sessions: 0, total: 30 },
+  ]);
+});
+
 test("the verdict follows the share of sessions, and leaves out the day of the change", () => {
   expect(judge(times(12, 2), times(6, 0))).toEqual({
     verdict: "helped",

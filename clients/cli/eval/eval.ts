@@ -11,15 +11,16 @@ import { formatUsd } from "../../../schema/wording/figures.ts";
 import { countOf } from "../../../schema/wording/format.ts";
 import { CliError } from "../errors.ts";
 import { git } from "../git.ts";
-import { type OutputOptions, printNote, printResult } from "../output.ts";
+import { printNote, printResult } from "../output.ts";
 import { type Progress, withProgress } from "../progress.ts";
 import { CODING_AGENTS, checkTasks } from "../trials/coding-agents.ts";
 import { askConsent } from "../trials/consent.ts";
 import { readExampleFile } from "../trials/examples.ts";
 import { INTERRUPTED_STATUS, onInterrupt } from "../trials/interrupt.ts";
 import { Journal } from "../trials/journal.ts";
+import type { TrialOptions } from "../trials/options.ts";
 import { type AgentRun, MOST_CRASHED_CASES, runAgent, SetUpFault } from "../trials/runner.ts";
-import { chooseScoring, makeScorer, type Score, type Scoring, type ScoringOptions } from "../trials/scoring.ts";
+import { chooseScoring, makeScorer, type Score, type Scoring } from "../trials/scoring.ts";
 import { SessionCost } from "../trials/session-cost.ts";
 import { type Case, checkCases } from "./cases.ts";
 import { describeEval, evalMarkdown } from "./describe.ts";
@@ -30,7 +31,7 @@ import { runPairs } from "./pairs.ts";
 import { type FinishedRun, type Pair, summarise } from "./result.ts";
 import { checkBaseline, chooseVersions, type VersionOptions, type Versions } from "./versions.ts";
 
-export interface EvalOptions extends OutputOptions, ScoringOptions, VersionOptions {
+export interface EvalOptions extends TrialOptions, VersionOptions {
   maxRuns?: number;
   maxCost?: number;
   margin: number;
@@ -39,12 +40,6 @@ export interface EvalOptions extends OutputOptions, ScoringOptions, VersionOptio
   junit?: string;
   agent?: string;
   keep: boolean;
-  timeout: number;
-  concurrency: number;
-  seed: number;
-  encoding?: string;
-  fresh?: boolean;
-  yes?: boolean;
 }
 
 /** All that an eval needs, checked before anything runs. */

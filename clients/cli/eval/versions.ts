@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Side } from "../../../schema/wire/evals.ts";
 import { CliError } from "../errors.ts";
-import { readIfPresent } from "../files.ts";
+import { isInside, readIfPresent } from "../files.ts";
 import { findFiles, isSkillFile } from "../import/files.ts";
 import { readFrontMatter } from "../scan/front-matter.ts";
 import { isLeftOver } from "../scan/installed-plugins.ts";
@@ -51,11 +51,8 @@ async function skillChange(agent: Agent, skill: string): Promise<Change> {
   const installed = await findInstalled(agent, skillNames);
   if (installed)
     throw new CliError(`${name} is installed in ${dirname(installed)}, ${IN_BASELINE} Move it elsewhere for the test.`);
-  const isInside = relative(".", folder) !== "" && !relative(".", folder).startsWith("..");
-  const places = [
-    ...agent.skillFolders.map((skills) => join(skills, name)),
-    ...(isInside ? [relative(".", folder)] : []),
-  ];
+  const ownPlace = isInside(".", folder) ? relative(".", folder) : "";
+  const places = [...agent.skillFolders.map((skills) => join(skills, name)), ...(ownPlace ? [ownPlace] : [])];
   const baseline = places.map((place) => ({ path: place }));
   const path = join(agent.skillFolders[0], name);
   // With its text spelled out, an eval is not resumed after the skill has been edited.

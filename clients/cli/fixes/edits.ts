@@ -1,8 +1,10 @@
 // When a project's instruction files were edited: by git, or where git does not know, by the file's own date.
+
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { isInside } from "../files.ts";
 import { git } from "../git.ts";
-import { type InstructionFile, isInside, shownPath, toBytes } from "./instruction-files.ts";
+import { type InstructionFile, shownPath, toBytes } from "./instruction-files.ts";
 import type { Line } from "./lines.ts";
 
 export interface Edit {

@@ -1,8 +1,10 @@
 // The files that tell an agent what to do in one project.
+
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { SOURCES } from "../../sources/all.ts";
+import { isInside } from "../files.ts";
 
 export interface InstructionFile {
   /** With links followed, so that two names of one file are one. */
@@ -23,11 +25,6 @@ export function toBytes(text: string): string {
 
 export function toText(bytes: string): string {
   return Buffer.from(bytes, "latin1").toString();
-}
-
-export function isInside(root: string, path: string): boolean {
-  const inner = relative(root, path);
-  return inner.split(sep)[0] !== ".." && !isAbsolute(inner);
 }
 
 export function shownPath(root: string, path: string): string {

@@ -1,17 +1,18 @@
 // Which fixes go where, and why the others are left out.
+
 import { existsSync, lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import { instructionFile } from "../../../schema/issues/fixes/fix-for.ts";
 import { hasUselessRule } from "../../../schema/issues/status.ts";
 import type { Issue, IssueFix } from "../../../schema/wire/issues.ts";
 import type { Project } from "../../agents/transcripts/projects.ts";
+import { isInside } from "../files.ts";
 import { Drafts } from "./drafts.ts";
 import { showLine, skillsNamedIn } from "./in-project.ts";
 import {
   holdsOnlyImports,
   type InstructionFile,
   instructionFilesOf,
-  isInside,
   readInstructions,
   shownPath,
   withImports,

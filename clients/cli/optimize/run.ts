@@ -7,23 +7,24 @@ import { shorten } from "../../../schema/plain/shorten.ts";
 import { countOf } from "../../../schema/wording/format.ts";
 import { Api } from "../api.ts";
 import { CliError } from "../errors.ts";
-import { type OutputOptions, printNote, printResult } from "../output.ts";
+import { printNote, printResult } from "../output.ts";
 import { type Progress, withProgress } from "../progress.ts";
 import { describeOptimization, type Optimization } from "../terminal/optimization.ts";
-import { CODING_AGENTS, type CodingAgentOptions, checkTasks, codingProgram } from "../trials/coding-agents.ts";
+import { CODING_AGENTS, checkTasks, codingProgram } from "../trials/coding-agents.ts";
 import { askConsent } from "../trials/consent.ts";
 import { checkExamples, readExampleFile, redactExamples } from "../trials/examples.ts";
 import { INTERRUPTED_STATUS, onInterrupt } from "../trials/interrupt.ts";
 import { Journal } from "../trials/journal.ts";
+import type { TrialOptions } from "../trials/options.ts";
 import { type AgentRun, MOST_CRASHED_CASES, ownProgram, type Program, runAgent, SetUpFault } from "../trials/runner.ts";
-import { chooseScoring, makeScorer, type Scoring, type ScoringOptions } from "../trials/scoring.ts";
+import { chooseScoring, makeScorer, type Scoring } from "../trials/scoring.ts";
 import { SessionCost } from "../trials/session-cost.ts";
 import { stepsOf } from "../trials/steps.ts";
 import { readRunExamples } from "./from-runs.ts";
 import { fileTarget, promptTarget, readOpenIssues, type Saved, type Target } from "./target.ts";
 import { Troubles } from "./troubles.ts";
 
-export interface OptimizeCommandOptions extends OutputOptions, ScoringOptions, CodingAgentOptions {
+export interface OptimizeCommandOptions extends TrialOptions {
   prompt?: string;
   file?: string;
   run?: string;
@@ -34,12 +35,6 @@ export interface OptimizeCommandOptions extends OutputOptions, ScoringOptions, C
   quote: boolean;
   temperature?: number;
   maxTokens?: number;
-  timeout: number;
-  concurrency: number;
-  seed: number;
-  encoding?: string;
-  fresh?: boolean;
-  yes?: boolean;
 }
 
 /** All that a search needs, checked before any call is spent. */

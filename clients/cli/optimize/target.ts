@@ -1,6 +1,7 @@
 // What a search improves: a served prompt, or a file that the agent reads.
 import { writeFileSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
+import { needsAction } from "../../../schema/issues/status.ts";
 import { createRedactor, type Redactor } from "../../../schema/redaction/redactor.ts";
 import { escapeTemplate, renderTemplate } from "../../../schema/rules/templates.ts";
 import type { AgentSettings } from "../../../schema/wire/agent-settings.ts";
@@ -17,7 +18,7 @@ import type { Settings } from "../../../schema/wire/settings.ts";
 import { Api, ApiError } from "../api.ts";
 import { isServerKnown } from "../connection.ts";
 import { CliError, errorMessage } from "../errors.ts";
-import { readIfPresent } from "../files.ts";
+import { isInside, readIfPresent } from "../files.ts";
 import { printNote } from "../output.ts";
 import type { Program, Version } from "../trials/runner.ts";
 
@@ -80,8 +81,7 @@ export async function promptTarget(name: string, agent: string): Promise<Target>
 
 export async function fileTarget(file: string, examples: string): Promise<Target> {
   const path = relative(".", file);
-  if (path.startsWith("..") || isAbsolute(path))
-    throw new CliError(`${file} must be inside this folder, which each run gets a copy of.`);
+  if (!isInside(".", file)) throw new CliError(`${file} must be inside this folder, which each run gets a copy of.`);
   const current = readIfPresent(path);
   if (current === undefined) throw new CliError(`There is no file ${file}.`);
   return {
@@ -108,8 +108,8 @@ export async function readOpenIssues(agent: string | undefined): Promise<string[
   if (agent === undefined || !isServerKnown()) return [];
   try {
     const { issues } = await new Api().get<IssueList>("/v1/issues", { agent });
-    const open = issues.filter(({ status }) => status === "open" || status === "regressed");
-    return open
+    return issues
+      .filter(needsAction)
       .slice(0, MOST_ISSUES)
       .map(({ title, fix }) => `An open issue: ${title}${fix ? `. Its fix: ${fix.text}` : ""}`);
   } catch (error) {

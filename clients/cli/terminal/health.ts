@@ -1,6 +1,7 @@
 import type { Skill, SkillDetail, SkillList } from "../../../schema/wire/skills.ts";
 import { countOf, formatCount, formatPercent, formatScore, oneLine } from "../../../schema/wording/format.ts";
 import { describeLevel } from "../../../schema/wording/health.ts";
+import { labelled } from "../../../schema/wording/segments.ts";
 import { formatTable } from "../output.ts";
 import { describeErrors, describeIdleWindow, NO_SKILLS } from "./usage.ts";
 
@@ -15,7 +16,7 @@ export function describeHealthList({ from, to, skills }: SkillList): string {
   const sorted = skills.toSorted(worstFirst);
   const troubled = sorted.filter(({ health }) => health.needs_attention);
   const table = formatTable(sorted, [
-    { title: "NAME", cell: ({ name, test_only }) => (test_only ? `${name} (test only)` : name) },
+    { title: "NAME", cell: (skill) => labelled(skill.name, skill, "en") },
     { title: "KIND", cell: ({ kind }) => kind },
     { title: "SCORE", cell: ({ health }) => formatScore(health.score), align: "right" },
     { title: "LEVEL", cell: ({ health }) => describeLevel(health) },

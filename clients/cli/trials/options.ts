@@ -1,8 +1,20 @@
 import { type Command, Option } from "commander";
 import { CliError } from "../errors.ts";
 import { wholeNumber } from "../options.ts";
+import type { OutputOptions } from "../output.ts";
+import type { CodingAgentOptions } from "./coding-agents.ts";
+import type { ScoringOptions } from "./scoring.ts";
 
 /** The options that `eval` and `optimize` share. */
+export interface TrialOptions extends OutputOptions, ScoringOptions, CodingAgentOptions {
+  timeout: number;
+  concurrency: number;
+  seed: number;
+  encoding?: string;
+  fresh?: boolean;
+  yes?: boolean;
+}
+
 export function addTrialOptions(command: Command): Command {
   const score = new Option("--score <method>", "how an answer is scored (default: exact; judge with --rubric)");
   return command

@@ -1,6 +1,8 @@
 // A run's steps without those of some erased calls, and without the copies of them that each model's history holds.
+
 import { groupBy } from "../../../schema/plain/group-by.ts";
 import { isObject } from "../../../schema/plain/json-object.ts";
+import { ownCopy } from "../../../schema/plain/own-copy.ts";
 import { digestId } from "../../intake/digest-id.ts";
 import { KEYS } from "../../intake/otlp/attributes.ts";
 import { type Field, piecesOf, type SpanFacts, type StoredStep } from "../../ledger/steps/stored.ts";
@@ -80,8 +82,7 @@ class Pruner {
   }
 
   #shared(piece: string): string {
-    // A copy, since in V8 a slice keeps the whole of its source alive.
-    const known = this.#pieces.get(piece) ?? ` ${piece}`.slice(1);
+    const known = this.#pieces.get(piece) ?? ownCopy(piece);
     this.#pieces.set(known, known);
     return known;
   }

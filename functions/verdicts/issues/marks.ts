@@ -2,7 +2,7 @@
 import { and, eq, gte, type SQL, sql } from "drizzle-orm";
 import type { IssueTally } from "../../../schema/issues/evidence.ts";
 import { byStatus, withProof } from "../../../schema/issues/status.ts";
-import { DAY_MS, type DayRange, dateToDay, dayOf, dayToDate, toTimestamp } from "../../../schema/plain/days.ts";
+import { DAY_MS, type DayRange, dateToDay, dayOf, toTimestamp } from "../../../schema/plain/days.ts";
 import { issueMarks, sightings } from "../../../schema/tables/issues.ts";
 import { skills } from "../../../schema/tables/subjects.ts";
 import type { IssueFacts } from "../../../schema/wire/issues.ts";
@@ -39,12 +39,10 @@ function withMark(issue: IssueFacts, { status, time, file, before }: Mark, tally
   // The window moves on, and leaves the days before the fix behind.
   const leftBehind = before.filter(({ day }) => day < (issue.daily[0]?.day ?? ""));
   // What its own day held when the mark was made came before it, and may be all that did.
-  const earlierThatDay = before
-    .filter(({ day }) => dateToDay(day) === dayOf(time))
-    .map((share) => ({ ...share, day: dayToDate(dayOf(time) - 1) }));
-  const daily = [...leftBehind, ...issue.daily, ...earlierThatDay];
+  const earlierThatDay = before.find(({ day }) => dateToDay(day) === dayOf(time));
+  const daily = [...leftBehind, ...issue.daily];
   const change = { change: file === null ? "mark" : "rule", file, time: toTimestamp(time) } as const;
-  return { ...withProof({ ...issue, daily }, change, hitsSince), daily: issue.daily };
+  return { ...withProof({ ...issue, daily }, change, hitsSince, earlierThatDay), daily: issue.daily };
 }
 
 /** A later mark counts if no session came between, as when the window holds an import of old transcripts. */
