@@ -1261,6 +1261,9 @@ runsPage:
   failedTool: Failed tool
   issue: Issue
   signal: Signal
+  experiment: Experiment
+  testRuns: Test runs
+  asInVerdicts: as in verdicts
   sortBy: Sort by
   concern: Concern
   total: "{capped, select, true {More than } other {}}{count, plural, one {# run} other {# runs}}"

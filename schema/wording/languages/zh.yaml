@@ -1256,6 +1256,9 @@ runsPage:
   failedTool: 失败的工具
   issue: 问题
   signal: 信号
+  experiment: 实验
+  testRuns: 测试运行
+  asInVerdicts: 与评判口径一致
   sortBy: 排序
   concern: 可疑程度
   total: "{capped, select, true {超过 } other {}}{count, number} 次运行"
