@@ -12,8 +12,8 @@ import { findCallTrouble } from "../../schema/issues/find/calls.ts";
 import { issueId } from "../../schema/issues/sightings.ts";
 import type { Work } from "../../schema/issues/work.ts";
 
-/** Of the errors in the later half of the runs, the share whose issue had shown in two earlier sessions. */
-function shareKnown(works: Work[]): number {
+/** Of the errors in the later half of the runs, the share whose issue had shown in this many earlier sessions. */
+function shareKnown(works: Work[], sessions: number): number {
   const seenIn = new Map<string, Set<string | null>>();
   let [errors, known] = [0, 0];
   for (const [place, work] of works.sort((first, second) => first.time - second.time).entries()) {
@@ -23,7 +23,7 @@ function shareKnown(works: Work[]): number {
         ({ outcome, error, inferred }) => error && !inferred && /failed$/.test(outcome ?? ""),
       ).length;
       known += ids.filter(
-        (id) => [...(seenIn.get(id) ?? [])].filter((session) => session !== work.session).length >= 2,
+        (id) => [...(seenIn.get(id) ?? [])].filter((session) => session !== work.session).length >= sessions,
       ).length;
     }
     for (const id of ids) seenIn.set(id, (seenIn.get(id) ?? new Set<string | null>()).add(work.session));
@@ -51,7 +51,13 @@ export async function run(): Promise<void> {
     const destination = new WorkReader((_, work) => works.push(work));
     await readFiles(files, { destination, options, summary, history: new TranscriptHistory(await projectsOf(files)) });
     const megabytes = Math.round(sum(files, ({ stats }) => stats.size) / 1e6);
-    rows.push({ project, megabytes, seconds: seconds.toFixed(2), "later errors known": shareKnown(works).toFixed(2) });
+    rows.push({
+      project,
+      megabytes,
+      seconds: seconds.toFixed(2),
+      "errors seen before": shareKnown(works, 1).toFixed(2),
+      "seen twice": shareKnown(works, 2).toFixed(2),
+    });
   }
   console.table(rows);
 }

@@ -153,6 +153,38 @@ describe("Claude Code", () => {
     ]);
   });
 
+  test("a hook's refusal is told from the person's, and from the tool's own errors", async () => {
+    const session = new ClaudeSession("s").prompt();
+    for (const output of [
+      "Hook PreToolUse:Edit denied this tool",
+      "Writes to src are blocked on this branch.",
+      "The user doesn't want to proceed with this tool use. the user said:\nThat rule is blocked",
+      "EACCES: permission denied, open 'a'",
+      "<tool_use_error>Blocked: sleep 30 followed by: ls</tool_use_error>",
+    ]) {
+      session.tool("Edit", {}, { failed: true, output });
+    }
+    expect((await read(session)).calls.map(({ outcome, metadata }) => [outcome, metadata?.by_rule])).toEqual([
+      ["refused", true],
+      ["refused", true],
+      ["refused", undefined],
+      ["failed", undefined],
+      ["failed", undefined],
+    ]);
+  });
+
+  test.each([
+    ["/gone/shop/web", true],
+    ["/gone/shop", undefined],
+    ["/gone/shop-2", undefined],
+    ["/gone/shop/.claude/worktrees/a", undefined],
+  ])("a command that fails in %s has strayed: %s", async (cwd, strayed) => {
+    const use = { ...response([{ type: "tool_use", id: "toolu_1", name: "Bash", input: { command: "cd web" } }]), cwd };
+    const content = [{ type: "tool_result", tool_use_id: "toolu_1", is_error: true, content: "Exit code 1" }];
+    const { calls } = await read({ lines: [prompt, use, { type: "user", timestamp: at(2), message: { content } }] });
+    expect(calls.map(({ metadata }) => metadata?.strayed)).toEqual([strayed]);
+  });
+
   test("a turn that dies of the API has failed, and says nothing about its skill", async () => {
     const message = { model: "<synthetic>", content: [{ type: "text", text: "API Error: 529 Overloaded" }] };
     const session = new ClaudeSession("s")

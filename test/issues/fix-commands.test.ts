@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import type { LocalIssues } from "../../clients/cli/fixes/in-project.ts";
 import { DAY_MS, HOUR_MS } from "../../schema/plain/days.ts";
 import { asNewUser, type User } from "../cli/command-line.ts";
+import { ClaudeSession, jsonLines } from "../import/simulated-transcripts.ts";
 import { startServer } from "../support/server.ts";
 import { fails, repeat, session, works } from "./sessions.ts";
 
@@ -73,6 +74,30 @@ test("with no server, git dates a rule, and the sessions since say whether it he
     expect(await checkup(() => true)).toMatch(/No clear change.*\n +Remove CLAUDE.md:2/);
     commit(user, 8, "# Shop\nDo not run `make check`.\nBe careful.\n");
     expect(await checkup((daysAgo) => daysAgo > 8)).toMatch(/Edits of instructions:\n.*CLAUDE.md of shop. It helped/);
+  }));
+
+test("checkup points to the setting of a hook that fails", () =>
+  asNewUser(async (user) => {
+    commit(user, 40, "# Shop\n");
+    const attachment = {
+      type: "hook_non_blocking_error",
+      hookEvent: "Notification",
+      exitCode: 127,
+      stderr: "sh: 1: /opt/bell: not found",
+    };
+    for (const id of ["a", "b"]) {
+      const { lines } = new ClaudeSession(id).prompt().add({ type: "attachment", attachment }).answer();
+      writeFileSync(user.path(`${id}.jsonl`), jsonLines(lines.map((line) => ({ ...line, cwd: user.path() }))));
+    }
+    mkdirSync(user.path(".claude"), { recursive: true });
+    const hooks = [{ command: "npm run lint" }, { command: "/opt/bell --soft" }];
+    writeFileSync(
+      user.path(".claude", "settings.json"),
+      JSON.stringify({ hooks: { Notification: [{ hooks }] } }, null, 2),
+    );
+    expect((await user.run(["checkup", "a.jsonl", "b.jsonl"])).stdout).toMatch(
+      /Mend it.*\n +.claude\/settings.json:10 leads to it: "command": "\/opt\/bell --soft"\n$/,
+    );
   }));
 
 test("fix marks the issue on the server, and gives a served prompt a version without traffic", async () => {

@@ -60,6 +60,21 @@ test("a call that a hook has reported counts once", async () => {
   expect(await server.get("/v1/skills/Grep")).toMatchObject({ calls: 1, successes: 1 });
 });
 
+test("what a hook rejects is not the person's refusal", async () => {
+  const decision = { "event.name": "tool_decision", tool_name: "Edit", decision: "reject" };
+  const events = ["hook", "user_reject"].map((source) => ({
+    ...decision,
+    source,
+    tool_use_id: `toolu_01DDDDDDDDDD${source}`,
+  }));
+  await send("claude-code", events, { "prompt.id": "fourth" });
+  const { calls } = await runOf("claude-code:fourth");
+  expect(calls.map(({ outcome, metadata }) => [outcome, metadata?.by_rule])).toEqual([
+    ["refused", true],
+    ["refused", undefined],
+  ]);
+});
+
 test("a Codex command that exits non-zero has failed, though it is flagged a success", async () => {
   const command = { "event.name": "codex.tool_result", tool_name: "exec_command", success: "true" };
   const events: Values[] = [

@@ -8,9 +8,10 @@ import type { Issue } from "../../../schema/wire/issues.ts";
 import { presentIssue } from "../../../schema/wording/issues.ts";
 import type { Project } from "../../agents/transcripts/projects.ts";
 import { committedAt, type Edit, editsOf } from "./edits.ts";
+import { findHookLines } from "./hook-lines.ts";
 import { type InstructionFile, instructionFilesOf, shownPath, toText } from "./instruction-files.ts";
 import { readJournal } from "./journal.ts";
-import { findCauses, findRule, isAbout, isOwnRule, type Line } from "./lines.ts";
+import { type Cause, findCauses, findRule, isAbout, isOwnRule, type Line } from "./lines.ts";
 
 export interface ShownLine {
   file: string;
@@ -64,7 +65,8 @@ async function withFiles(root: string, files: InstructionFile[], edits: Edit[], 
     files.filter((file) => file.skill === undefined || file === ownSkill),
     issue,
   );
-  const caused_by = findCauses(files, issue).map((cause) => ({
+  const causes: Cause[] = [...findCauses(files, issue), ...findHookLines(root, issue)];
+  const caused_by = causes.map((cause) => ({
     ...showLine(root, cause),
     correction: cause.corrected === undefined ? null : toText(cause.corrected).trim(),
   }));

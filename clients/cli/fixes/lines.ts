@@ -62,7 +62,7 @@ function mistakesOf({ cause, action, error, commonest, worked_next }: Issue): Mi
   return next ? [{ wrong: next.tried, right: right?.includes(next.tried) ? right : undefined }] : [];
 }
 
-function linesOf({ path, bytes }: InstructionFile): (Line & { isCode: boolean })[] {
+export function linesOf({ path, bytes }: InstructionFile): (Line & { isCode: boolean })[] {
   let isCode = false;
   return bytes.split(/\r?\n/).map((line, index) => {
     if (/^\s*(?:```|~~~)/.test(line)) isCode = !isCode;
