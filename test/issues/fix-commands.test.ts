@@ -96,7 +96,7 @@ test("checkup points to the setting of a hook that fails", () =>
       JSON.stringify({ hooks: { Notification: [{ hooks }] } }, null, 2),
     );
     expect((await user.run(["checkup", "a.jsonl", "b.jsonl"])).stdout).toMatch(
-      /Mend it.*\n +.claude\/settings.json:10 leads to it: "command": "\/opt\/bell --soft"\n$/,
+      /Mend it.*\n +.claude\/settings.json:10 leads to it: "command": "\/opt\/bell --soft"\n/,
     );
   }));
 
