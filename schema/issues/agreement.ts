@@ -41,3 +41,7 @@ export function agreedOn<Value>(
 export function sessionsIn(sample: readonly SampledRun[]): number {
   return new Set(sample.map(({ session }) => session)).size;
 }
+
+export function sessionsWhere(sample: readonly SampledRun[], holds: (clue: Clue) => boolean): number {
+  return sessionsIn(sample.filter(({ clues }) => clues.some(holds)));
+}

@@ -11,7 +11,7 @@ export interface CauseRule {
 }
 
 /** Of what is part of the work itself, such as tests that are red for ever new reasons. */
-export const ORDINARY_WEIGHT = 0.1;
+export const ORDINARY_WEIGHT = 0.05;
 
 /**
  * The weights come from reading the lists of eleven real projects as their owners would. A slip that the agent mends
@@ -22,7 +22,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   missing_command: { kind: "failing_action", weight: 1 },
   missing_module: { kind: "failing_action", weight: 1 },
   missing_variable: { kind: "failing_action", weight: 1 },
-  bad_option: { kind: "failing_action", weight: 0.7 },
+  bad_option: { kind: "failing_action", weight: 0.5 },
   bad_argument: { kind: "failing_action", weight: 0.5, anyProject: true },
   bad_quoting: { kind: "failing_action", weight: 0.5, anyProject: true },
   unmatched_glob: { kind: "failing_action", weight: 0.5, anyProject: true },
@@ -31,6 +31,8 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   wrong_folder: { kind: "failing_action", weight: 0.7, anyProject: true },
   blocked_wait: { kind: "failing_action", weight: 0.7, anyProject: true },
   lost_connection: { kind: "failing_action", weight: 0.7, anyProject: true },
+  sandboxed: { kind: "failing_action", weight: 1 },
+  stale_build: { kind: "failing_action", weight: 1 },
   ignored_path: { kind: "failing_action", weight: 1 },
   large_file: { kind: "failing_action", weight: 0.5 },
   folder_read: { kind: "failing_action", weight: 0.1, anyProject: true },
@@ -55,8 +57,8 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   missing_tool: { kind: "missing_skill", weight: 1.5, anyProject: true },
   typed_skill: { kind: "skill_trouble", weight: 0.1, anyProject: true },
   rejected_skill: { kind: "skill_trouble", weight: 1, anyProject: true },
-  unused_skills: { kind: "unused", weight: 0.2, anyProject: true },
-  unused_servers: { kind: "unused", weight: 0.15, anyProject: true },
+  unused_skills: { kind: "unused", weight: 0.17, anyProject: true },
+  unused_servers: { kind: "unused", weight: 0.17, anyProject: true },
   crash: { kind: "failing_run", weight: 2 },
   step_limit: { kind: "failing_run", weight: 2 },
   loop: { kind: "failing_run", weight: 1.5 },
@@ -68,6 +70,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   // Most of what a long context costs would be spent anyway, on a shorter one.
   large_context: { kind: "waste", weight: 1.5, anyProject: true, share: "cost" },
   reread: { kind: "waste", weight: 1.5, share: "cost" },
+  polling: { kind: "waste", weight: 1, share: "cost" },
   slow_action: { kind: "waste", weight: 3, share: "time" },
   slow_hook: { kind: "waste", weight: 3, anyProject: true, share: "time" },
 };

@@ -1,14 +1,15 @@
 // One issue's facts, from its sightings and from all the work around it.
 import { sum } from "d3-array";
-import { toTimestamp } from "../plain/days.ts";
-import type { IssueFacts, WorkedNext } from "../wire/issues.ts";
-import { agreedOn, sessionsIn, votesFor } from "./agreement.ts";
+import { dayOf, toTimestamp } from "../plain/days.ts";
+import type { IssueDay, IssueFacts, WorkedNext } from "../wire/issues.ts";
+import { agreedOn, sessionsIn, type Vote, votesFor } from "./agreement.ts";
 import { CAUSES } from "./causes.ts";
 import type { Activity, IssueTally } from "./evidence.ts";
 import { programOf } from "./find/actions.ts";
 import { templateOf } from "./find/calls.ts";
 import { FORBIDS } from "./find/feedback.ts";
 import type { Clue } from "./find/trouble.ts";
+import { quietSessions } from "./recurring.ts";
 import { dailyOf, trendOf } from "./trend.ts";
 
 const SHOWN = { examples: 5, commonest: 5, quotes: 3 };
@@ -16,6 +17,7 @@ const SHOWN = { examples: 5, commonest: 5, quotes: 3 };
 export const NEARLY_ALL = 0.8;
 /** One session's way out may be chance. Two that agree, and a quarter of those with the same trouble, are not. */
 const AGREEING = { sessions: 2, share: 0.25 };
+const LEAST_RED_DAYS = 3;
 
 /** The work in which the issue could have shown. */
 export function activityAround({ cause, sample }: IssueTally, activity: readonly Activity[]): Activity[] {
@@ -26,8 +28,9 @@ export function activityAround({ cause, sample }: IssueTally, activity: readonly
   return activity.filter(({ project }) => project === home);
 }
 
-function workedNextIn({ sample }: IssueTally): WorkedNext | null {
-  const [best] = votesFor(sample, ({ next }) => next);
+function workedNextIn({ cause, sample }: IssueTally, commonest: IssueFacts["commonest"]): WorkedNext | null {
+  const isCurrent = (path?: string): boolean => cause !== "missing_path" || commonest.some(({ name }) => name === path);
+  const [best] = votesFor(sample, ({ next }) => (isCurrent(next?.tried) ? next : undefined));
   if (!best || best.sessions < AGREEING.sessions) return null;
   const { tried } = best.value;
   const alike = sample.filter(({ clues }) =>
@@ -74,14 +77,29 @@ function citationsIn({ sample }: IssueTally): IssueFacts["citations"] {
   return sample.slice(0, SHOWN.examples).map(({ id, clues }) => ({ run_id: id, step_id: clues[0]?.step ?? "" }));
 }
 
+/** Without a name that has stopped while the issue goes on, or a test that was red for a day or two only. */
+function commonestIn({ cause, sample, sessionsByDay, last }: IssueTally, daily: IssueDay[]): IssueFacts["commonest"] {
+  const hasStopped = (sessions: number, time: number): boolean =>
+    quietSessions(daily, sessions, toTimestamp(time)) !== undefined;
+  const goesOn = !hasStopped(sum(sessionsByDay.values()), last);
+  const lasts = ({ value, sessions }: Vote<string>): boolean => {
+    const times = sample.filter(({ clues }) => clues.some(({ name }) => name === value)).map(({ time }) => time);
+    if ((cause === "red_check" || cause === "type_error") && new Set(times.map(dayOf)).size < LEAST_RED_DAYS)
+      return false;
+    return !(goesOn && hasStopped(sessions, Math.max(...times)));
+  };
+  return votesFor(sample, ({ name }) => name)
+    .filter((vote) => vote.sessions >= AGREEING.sessions && lasts(vote))
+    .slice(0, SHOWN.commonest)
+    .map(({ value, sessions }) => ({ name: value, sessions }));
+}
+
 export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFacts {
   const { id, cause, calls, runs, costUsd, timeMs, sample } = tally;
   const { kind, share } = CAUSES[cause];
   const sessions = sum(tally.sessionsByDay.values());
-  const commonest = votesFor(sample, ({ name }) => name)
-    .filter((vote) => vote.sessions >= AGREEING.sessions)
-    .slice(0, SHOWN.commonest)
-    .map(({ value, sessions }) => ({ name: value, sessions }));
+  const daily = dailyOf(tally, around);
+  const commonest = commonestIn(tally, daily);
   const [part, whole] =
     share === "cost" ? [costUsd, sum(around, (day) => day.costUsd)] : [timeMs, sum(around, (day) => day.timeMs)];
   // The tool and the action are chosen as a pair, since a missing file stops several tools.
@@ -116,14 +134,14 @@ export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFa
     segment: null,
     examples: sample.slice(0, SHOWN.examples).map((run) => run.id),
     commonest,
-    worked_next: workedNextIn(tally),
+    worked_next: workedNextIn(tally, commonest),
     quotes: quotesIn(tally),
     answered_anyway: sample.filter(({ clues }) => clues.some(({ answered }) => answered)).length,
     ...(cause === "model_claim" && { citations: citationsIn(tally) }),
     names: [],
     tokens: null,
     fix: null,
-    daily: dailyOf(tally, around),
+    daily,
     proof: null,
   };
 }

@@ -20,6 +20,10 @@ export interface Gist {
   byRule?: true;
   /** It went wrong in a folder where an earlier command had left the shell. */
   strayed?: true;
+  /** The lint rules that it found broken, with a space between them. */
+  rules?: string;
+  /** It asked to run outside the sandbox. */
+  unsandboxed?: true;
   /** It failed, and its arguments hold lines that are indented with tabs. */
   tabs?: true;
   /** The person loaded this skill by name. */
@@ -62,6 +66,16 @@ function formOf(action: string, input: unknown, stepsOf: typeof shellSteps): str
   return form === action ? undefined : form;
 }
 
+/** As Codex and Claude Code ask for it. */
+function leavesSandbox(input: unknown): boolean {
+  if (!isObject(input)) return false;
+  return (
+    input.sandbox_permissions === "require_escalated" ||
+    input.with_escalated_permissions === true ||
+    input.dangerouslyDisableSandbox === true
+  );
+}
+
 /** `stepsOf` may know the command line already. */
 export function gistOf(
   { input, output, outcome, action, metadata }: CallEvent,
@@ -79,6 +93,8 @@ export function gistOf(
     said: outcome === "refused" ? kept(output) : undefined,
     byRule: metadata?.by_rule === true || undefined,
     strayed: metadata?.strayed === true || undefined,
+    rules: Array.isArray(metadata?.rules) ? kept(metadata.rules.join(" ")) : undefined,
+    unsandboxed: leavesSandbox(input) || undefined,
     tabs: (outcome === "failed" && text?.includes("\\n\\t")) || undefined,
     typed: metadata?.typed === true || undefined,
   };

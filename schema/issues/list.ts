@@ -1,11 +1,13 @@
 // Which causes are issues, and in what order.
+import { sum } from "d3-array";
+import { HOUR_MS } from "../plain/days.ts";
 import type { IssueCause } from "../wire/issue-names.ts";
 import type { IssueFacts } from "../wire/issues.ts";
 import { CAUSES, ORDINARY_WEIGHT } from "./causes.ts";
 import type { Evidence, IssueTally } from "./evidence.ts";
 import { activityAround, factsOf } from "./facts.ts";
 import { fixFor } from "./fixes/fix-for.ts";
-import { isBeyondOneTask, staysRed } from "./recurring.ts";
+import { isBeyondOneTask, quietSince, staysRed } from "./recurring.ts";
 import { listedIn, tallyOfInstalled, withUnused } from "./unused.ts";
 
 const MOST_LISTED = 50;
@@ -29,6 +31,7 @@ const UNMENDED: { causes: IssueCause[]; weight: number } = {
   weight: 0.5,
 };
 const STAYS_RED_WEIGHT = 1.5;
+const STOPPED_WEIGHT = 0.2;
 
 /** Among very many sessions twice is chance. Among very few, it is enough that it comes back in one. */
 function recurs({ kind, cause, sessions, total_sessions, runs, calls }: IssueFacts): boolean {
@@ -46,8 +49,11 @@ function isWorthListing(facts: IssueFacts, evidence: Evidence, offered: Readonly
     // People cut in on about one turn in ten, whatever it follows.
     case "rejected_skill":
       return facts.runs >= uses / 3;
+    // Sessions that run side by side are told the same.
     case "reminder":
-      return isBeyondOneTask(facts.sessions, facts);
+      return (
+        isBeyondOneTask(facts.sessions, facts) && Date.parse(facts.last_seen) - Date.parse(facts.first_seen) >= HOUR_MS
+      );
     // An agent that almost never has an answer does not send it.
     case "no_answer":
       return facts.sessions < 0.8 * facts.total_sessions;
@@ -76,10 +82,16 @@ function weightOf(issue: IssueFacts): number {
 }
 
 /** In sessions. Waste that takes a tenth of the bill counts as if it hit a tenth of them. */
+function reachOf({ cause, sessions, total_sessions, share, commonest, fix }: IssueFacts): number {
+  if (CAUSES[cause].share) return (share ?? 0) * total_sessions;
+  // Their fixes help only with the paths and rules that recur.
+  const isOfNames = fix !== null && (cause === "missing_path" || cause === "broken_rule");
+  return isOfNames ? Math.min(sessions, sum(commonest, (name) => name.sessions) || sessions) : sessions;
+}
+
 export function harmOf(issue: IssueFacts): number {
-  const { cause, sessions, total_sessions, share } = issue;
-  const reach = CAUSES[cause].share ? (share ?? 0) * total_sessions : sessions;
-  return Math.max(reach * weightOf(issue), (staysRed(issue)?.sessions ?? 0) * STAYS_RED_WEIGHT);
+  const harm = Math.max(reachOf(issue) * weightOf(issue), (staysRed(issue)?.sessions ?? 0) * STAYS_RED_WEIGHT);
+  return quietSince(issue) ? harm * STOPPED_WEIGHT : harm;
 }
 
 function ranked(issues: readonly IssueFacts[]): IssueFacts[] {

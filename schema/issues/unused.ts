@@ -1,6 +1,7 @@
 // Skills and MCP servers that every request lists and nothing calls.
 import { extent, greatest, rollup, sum } from "d3-array";
 import { DAY_MS } from "../plain/days.ts";
+import { groupBy } from "../plain/group-by.ts";
 import type { IssueFacts } from "../wire/issues.ts";
 import type { Activity, Evidence, IssueTally } from "./evidence.ts";
 import { issueId } from "./sightings.ts";
@@ -20,6 +21,16 @@ function serverOf(tool: string): string {
   return /^mcp__(.+?)__/.exec(tool)?.[1] ?? "";
 }
 
+/** The plugins with several skills of which none was called, nor any of their tools. Those with most come first. */
+function idlePlugins(listed: Iterable<string>, isUsed: (skill: string) => boolean, uses: Evidence["uses"]): string[] {
+  const hasUsedTool = (plugin: string): boolean =>
+    [...uses.keys()].some((name) => name.startsWith(`mcp__plugin_${plugin}_`));
+  return [...groupBy([...listed], (name) => /^[^:]+(?=:)/.exec(name)?.[0] ?? "")]
+    .filter(([plugin, skills]) => plugin !== "" && skills.length > 1 && !skills.some(isUsed) && !hasUsedTool(plugin))
+    .sort(([, first], [, second]) => second.length - first.length)
+    .map(([plugin]) => plugin);
+}
+
 export function withUnused(
   facts: IssueFacts,
   listed: ReadonlyMap<string, number>,
@@ -28,8 +39,9 @@ export function withUnused(
 ): IssueFacts {
   const isSkills = facts.cause === "unused_skills";
   const used = new Set([...uses.keys()].map(isSkills ? bareName : serverOf));
+  const isUsed = (name: string): boolean => used.has(isSkills ? bareName(name) : name);
   const unused = [...listed]
-    .filter(([name]) => !used.has(isSkills ? bareName(name) : name))
+    .filter(([name]) => !isUsed(name))
     .sort(([name, tokens], [otherName, otherTokens]) => otherTokens - tokens || (name < otherName ? -1 : 1));
   const tokens = sum(unused, ([, size]) => size);
   const listedShare = facts.sessions / facts.total_sessions;
@@ -37,6 +49,7 @@ export function withUnused(
   return {
     ...facts,
     names: unused.map(([name]) => name),
+    commonest: idlePlugins(listed.keys(), isUsed, uses).map((name) => ({ name, sessions: facts.sessions })),
     tokens,
     cost_usd: costUsd || null,
     trend: "steady",

@@ -5,8 +5,8 @@ import type { CallOutcome } from "../wire/outcomes.ts";
 import type { Prices } from "../wire/prices.ts";
 import type { Gist } from "./gist.ts";
 
-/** A task is read only for a correction. A longer one is a new brief, and its "don't" corrects nothing. */
-export const TASK_READ = 240;
+/** A task is read for corrections and reminders. A longer one is a plan or a paste, and not the person's own words. */
+export const TASK_READ = 600;
 
 export interface WorkCall extends Gist {
   name: string;

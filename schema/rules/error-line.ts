@@ -100,6 +100,12 @@ export class OutputLines {
     return this.find(FINDING, /^\S+\.(?:go|py|rb):\d+: /) ?? (this.failedTest() ? undefined : this.find(FINDING));
   }
 
+  findings(): string[] {
+    return this.lines
+      .filter(({ start }) => FINDING.test(start))
+      .map(({ whole }) => whole.slice(-MATCHED_LENGTH).trim());
+  }
+
   redSummary(): string | undefined {
     return this.find(RED_SUMMARY);
   }

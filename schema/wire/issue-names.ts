@@ -27,6 +27,8 @@ export const ISSUE_CAUSES = [
   "wrong_folder",
   "blocked_wait",
   "lost_connection",
+  "sandboxed",
+  "stale_build",
   "ignored_path",
   "large_file",
   "folder_read",
@@ -62,6 +64,7 @@ export const ISSUE_CAUSES = [
   "cache_rebuild",
   "large_context",
   "reread",
+  "polling",
   "slow_action",
   "slow_hook",
 ] as const;

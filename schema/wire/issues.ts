@@ -74,9 +74,9 @@ export const Issue = z
     trend: z.enum(["rising", "falling", "steady"]),
     segment: z.record(z.string(), z.string()).nullable(),
     examples: z.array(z.string()).meta({ description: "Ids of its newest runs." }),
-    commonest: z
-      .array(z.object({ name: z.string(), sessions: Count }))
-      .meta({ description: "The files, lint rules, options or commands that recur in it." }),
+    commonest: z.array(z.object({ name: z.string(), sessions: Count })).meta({
+      description: "The files, lint rules, options or commands that recur in it. For `unused`: whole plugins.",
+    }),
     worked_next: WorkedNext.nullable(),
     quotes: z.array(z.string()).meta({ description: "What the person said, where content is kept." }),
     citations: z

@@ -1,6 +1,5 @@
-import { rollups } from "d3-array";
 import { CAUSES } from "../issues/causes.ts";
-import { staysRed } from "../issues/recurring.ts";
+import { quietSince, staysRed } from "../issues/recurring.ts";
 import { hasUselessRule } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
 import { shorten } from "../plain/shorten.ts";
@@ -39,6 +38,7 @@ function titleOf(issue: IssueFacts, language: Language): string {
     hasError: error !== null,
     isCommit: action === "git commit",
     error: shorten(withoutExitCode(error?.replace(WRAPPER, "").replace(FROM_HOME, "…") ?? ""), LONGEST_QUOTE),
+    hasSeveral: issue.commonest.length > 1,
     hasName: issue.commonest.length > 0,
     name: shorten(issue.commonest[0]?.name ?? "", LONGEST_QUOTE),
     hasFix: fix !== null,
@@ -95,24 +95,19 @@ function remedyFor(issue: IssueFacts, language: Language): string | false {
   const { remedies, staysRed: mendIt } = wording(language).issues;
   const red = staysRed(issue);
   if (red) return mendIt(red);
-  if (!(cause in remedies) || (cause === "steering" && issue.quotes.length === 0)) return false;
+  const isNeedless = cause === "steering" ? issue.quotes.length === 0 : cause === "reminder" && issue.fix !== null;
+  if (!(cause in remedies) || isNeedless) return false;
   const remedy = remedies[cause as keyof typeof remedies];
   if (typeof remedy === "string") return remedy;
   const maker = /claude|codex/i.exec(agent)?.[0].toLowerCase() ?? "";
+  const shortPauses = commonest[0]?.sessions ?? 0;
   return remedy({
     agent: maker,
     runsHooks: /^git (?:commit|push)$/.test(issue.action ?? ""),
     each: formatDuration((time_ms ?? 0) / calls),
-    hourWouldDo: maker === "claude" && (commonest[0]?.sessions ?? 0) > sessions / 2,
+    shortPauses: maker === "claude" && shortPauses >= sessions / 3 ? shortPauses : 0,
+    hasFix: issue.fix !== null,
   });
-}
-
-/** The plugins that unused skills come from, those with most first. */
-function pluginsOf({ names }: IssueFacts): string[] {
-  const plugins = names.flatMap((name) => /^[^:]+(?=:)/.exec(name) ?? []);
-  return rollups(plugins, ({ length }) => length, String)
-    .sort(([, first], [, second]) => second - first)
-    .map(([plugin, skills]) => `${code(plugin)} (${skills})`);
 }
 
 function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
@@ -122,13 +117,14 @@ function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
   const isToldElsewhere =
     NAMED_IN_TITLE.includes(cause) ||
     cause === "cache_rebuild" ||
+    cause === "unused_skills" ||
     staysRed(issue) !== undefined ||
     (commonest.length === 1 && commonest[0]?.name === (issue.action ?? issue.subject));
   const counted = commonest.map(({ name, sessions }) => `${code(shorten(name, LONGEST_QUOTE))} (${sessions})`);
   const said = quotes
     .slice(QUOTED_IN_TITLE.includes(cause) ? 1 : 0)
     .map((quote) => punctuation.quoted({ text: shorten(quote, LONGEST_QUOTE) }));
-  const plugins = pluginsOf(issue);
+  const quiet = issue.proof === null && quietSince(issue);
   return [
     segment !== null && words.segment({ segment: list(Object.entries(segment).map((pair) => pair.join(" "))) }),
     commonest.length > 0 &&
@@ -142,11 +138,15 @@ function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
         sessions: next.sessions,
       }),
     names.length > 0 && words.unused({ names: list(names.map(code)) }),
-    plugins.length > 0 && words.plugins({ names: list(plugins) }),
+    cause === "unused_skills" &&
+      commonest.length > 0 &&
+      words.plugins({ names: list(commonest.map(({ name }) => code(name))) }),
     cause === "model_claim" && issue.error !== null && words.forExample({ reason: issue.error }),
     answered_anyway > 0 && words.answeredAnyway({ count: answered_anyway }),
     said.length > 0 && words.said({ quotes: list(said) }),
-    trend !== "steady" && words.trends[trend],
+    quiet
+      ? words.stopped({ day: dateOf(issue.last_seen), sessions: quiet })
+      : trend !== "steady" && words.trends[trend],
     issue.proof !== null && describeProof(issue.proof, language),
     hasUselessRule(issue) && words.proof.removeRule,
     remedyFor(issue, language),

@@ -17,7 +17,9 @@ function shareKnown(works: Work[], sessions: number): number {
   const seenIn = new Map<string, Set<string | null>>();
   let [errors, known] = [0, 0];
   for (const [place, work] of works.sort((first, second) => first.time - second.time).entries()) {
-    const ids = findCallTrouble(work).map((trouble) => issueId(trouble, work));
+    const ids = findCallTrouble(work)
+      .filter(({ calls }) => calls !== 0)
+      .map((trouble) => issueId(trouble, work));
     if (place >= works.length / 2) {
       errors += work.calls.filter(
         ({ outcome, error, inferred }) => error && !inferred && /failed$/.test(outcome ?? ""),

@@ -185,6 +185,25 @@ describe("Claude Code", () => {
     expect(calls.map(({ metadata }) => metadata?.strayed)).toEqual([strayed]);
   });
 
+  test.each([
+    [{}, 100, 100_000],
+    [{}, 900, undefined],
+    [{ timeout: 60_000 }, 100, undefined],
+  ])("a command with %j that ends after %i s took %s ms", async (limit, seconds, duration) => {
+    const use = response([{ type: "tool_use", id: "toolu_1", name: "Bash", input: { command: "make", ...limit } }]);
+    const content = [{ type: "tool_result", tool_use_id: "toolu_1", content: "ok" }];
+    const { calls } = await read({
+      lines: [prompt, use, { type: "user", timestamp: at(1 + seconds), message: { content } }],
+    });
+    expect(calls.map((call) => call.duration_ms)).toEqual([duration]);
+  });
+
+  test("a red lint tells every rule that it found broken", async () => {
+    const output = "Exit code 1\na.go:1:1: unchecked (errcheck)\n\tf(x)\nb.go:2:1: unwrapped (wrapcheck)\n2 issues:";
+    const { calls } = await read(new ClaudeSession("s").prompt().shell("golangci-lint run", { failed: true, output }));
+    expect(calls).toMatchObject([{ metadata: { rules: ["errcheck", "wrapcheck"] } }]);
+  });
+
   test("a turn that dies of the API has failed, and says nothing about its skill", async () => {
     const message = { model: "<synthetic>", content: [{ type: "text", text: "API Error: 529 Overloaded" }] };
     const session = new ClaudeSession("s")

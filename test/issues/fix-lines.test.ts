@@ -168,7 +168,44 @@ describe("the line that mends it", () => {
           gistOf({ outcome: "failed", input: { old: "if a {\n\tb" }, metadata: { file: "a.go" } }, String),
         ),
       ],
-      "Files here are indented with tabs, which `Edit` must match exactly. Give it one or two lines to find, and start after the first one's indentation.",
+      "Files here are indented with tabs, so give `Edit` a line or two to find, starting after the indentation.",
+    ],
+    [
+      "broken_rule",
+      [{ ...red("make lint", "a.go:1:1: unchecked (errcheck)"), rules: "errcheck wrapcheck" }],
+      "So that `make lint` passes the first time: check every error and type assertion, and assign none to `_` (`errcheck`); wrap errors from other packages (`wrapcheck`).",
+    ],
+    [
+      "sandboxed",
+      [red("npm test", "Exit code 134"), { ...ran("npm test"), unsandboxed: true }],
+      "`npm test` does not work in your sandbox. Ask to run it outside from the start.",
+    ],
+    [
+      "stale_build",
+      [
+        failed("node", "SyntaxError: Export named 'a' not found in module '/shop/dist/a.js'."),
+        ran("npm run build"),
+        ran("node"),
+      ],
+      "`node` loads built files. If an export is missing from them, run `npm run build` first.",
+    ],
+    [
+      "type_error",
+      [red("npm test", "a.ts(1,2): error TS2345: No"), red("npx tsc", "a.ts(1,2): error TS2345: No")],
+      "`npm test` compiles first, and often stops at a type error. Run it only once `npx tsc` passes.",
+    ],
+    [
+      "slow_action",
+      [ran("go test"), call({ action: "make test-all", durationMs: 50_000 })],
+      "While you work, run `go test` on the part that you changed. Keep `make test-all` for the end.",
+    ],
+    [
+      "polling",
+      [...Array(6).keys()].flatMap((digest) => [
+        call({ action: "gh run view", digest }),
+        call({ action: "git status", digest }),
+      ]),
+      "Each call of `gh run view` costs a whole request. Wait for a job with one call that blocks until it ends, or with the longest wait that the tool allows.",
     ],
   ])("%s", (cause, calls, text) => {
     expect(inFive({ calls })).toMatchObject([

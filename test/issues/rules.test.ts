@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { correctionIn } from "../../schema/issues/find/corrections.ts";
-import { brokenRule, failedTest } from "../../schema/issues/find/known-errors.ts";
+import { failedTest } from "../../schema/issues/find/known-errors.ts";
 import { findSightings } from "../../schema/issues/sightings.ts";
 import { signalsOf } from "../../schema/issues/signals.ts";
+import { brokenRule } from "../../schema/rules/lint-rules.ts";
 import { presentIssue } from "../../schema/wording/issues.ts";
 import { call, failed, inFive, issuesOf, ran, red, work } from "./works.ts";
 
@@ -99,18 +100,24 @@ test("what a hook blocks is not the person's doing, nor the skill's", () => {
 test("a step that is asked for in other words is one reminder, and a go-ahead is none", () => {
   const tasks = ["commit and update the changelog", "Thanks. Please update @CHANGELOG.md too", "ok update changelog"];
   expect(issuesOf(tasks.map((task, index) => work(index, { task })))).toMatchObject([
-    { cause: "reminder", sessions: 3 },
+    {
+      cause: "reminder",
+      sessions: 3,
+      fix: { text: "Before you say that you are done, add the change to the changelog." },
+    },
   ]);
   for (const task of ["commit and push the changes", "create a PR", "run the tests", "why did you update it?"]) {
     expect(inFive({ task })).toEqual([]);
   }
+  expect(inFive({ task: "now run `make verify`" })[0]?.fix?.text).toMatch(/done, run `make verify`\.$/);
+  expect(inFive({ task: "now run `make deploy`" })).toMatchObject([{ cause: "reminder", fix: null }]);
   expect(inFive({ task: tasks[0], beginsSession: true })).toEqual([]);
   expect(inFive({ task: "please check my order", agent: "desk", project: null })).toEqual([]);
 });
 
 test("a test that is red in many sessions is named, and goes ahead of ever new ones", () => {
   const calls = (index: number) => [
-    red("make spec", `(fail) case ${index}`),
+    red("make build", `Build failed in step ${index}`),
     red("make test", "(fail) cart > adds tax"),
   ];
   const [first, second] = issuesOf([1, 2, 3, 4].map((index) => work(index, { calls: calls(index) }))).map((issue) =>
@@ -118,7 +125,7 @@ test("a test that is red in many sessions is named, and goes ahead of ever new o
   );
   expect(first?.title).toBe("`make test` is red, most often on the test “cart > adds tax”");
   expect(first?.evidence).toContain("The same one fails in 4 sessions");
-  expect(second?.title).toBe("`make spec` is red");
+  expect(second?.title).toBe("`make build` is red");
 });
 
 test.each([
@@ -150,4 +157,32 @@ test.each([
   expect(inFive({ agent, requests }).map((issue) => presentIssue(issue).evidence)).toEqual([
     expect.stringContaining(setting),
   ]);
+});
+
+test("what has stopped long ago says so, and goes behind what goes on", () => {
+  const calls = (index: number) =>
+    index < 10 ? [failed("make old", "It broke")] : index % 10 === 9 ? [failed("make new", "It broke")] : [];
+  const issues = issuesOf(Array.from({ length: 50 }, (_, index) => work(index, { calls: calls(index) })));
+  expect(issues.map(({ action }) => action)).toEqual(["make new", "make old"]);
+  expect(issues.map((issue) => /last seen on [^.]*/.exec(presentIssue(issue).evidence)?.[0])).toEqual([
+    undefined,
+    "last seen on 1970-01-10 (UTC), 40 sessions ago",
+  ]);
+});
+
+test("no line is written for a path that is no longer asked for", () => {
+  const missing = (index: number) => [
+    failed("cat", `cat: ${index < 10 ? "old" : index}.md: No such file or directory`),
+  ];
+  expect(issuesOf(Array.from({ length: 50 }, (_, index) => work(index, { calls: missing(index) })))).toMatchObject([
+    { commonest: [], fix: null },
+  ]);
+});
+
+test("a plugin is named only if nothing of it was called", () => {
+  const skills = Object.fromEntries(
+    ["mail:send", "mail:read", "docs:write", "docs:lint", "db:a", "db:b"].map((name) => [name, 10]),
+  );
+  const calls = [call({ name: "docs:write", kind: "skill" }), call({ name: "mcp__plugin_db_db__query" })];
+  expect(inFive({ calls, metadata: { listed: { skills } } })).toMatchObject([{ commonest: [{ name: "mail" }] }]);
 });

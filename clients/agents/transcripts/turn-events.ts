@@ -82,8 +82,7 @@ export function callEvents(turn: Turn, { runId, agent, project, options }: TurnS
     const file =
       call.file && options.content ? sendableContent(pathInProject(call.file, folder, project), options) : undefined;
     const skillFiles = call.skillFiles.length > 0 ? call.skillFiles : undefined;
-    const strayed = (call.strayed && call.error !== undefined) || undefined;
-    const byRule = call.byRule || undefined;
+    const { circumstances } = call;
     return {
       type: "call",
       kind: "tool",
@@ -100,10 +99,7 @@ export function callEvents(turn: Turn, { runId, agent, project, options }: TurnS
       duration_ms: call.durationMs,
       input: call.input,
       output: call.output,
-      metadata:
-        (file ?? skillFiles ?? strayed ?? byRule)
-          ? { skill_files: skillFiles, file, strayed, by_rule: byRule }
-          : undefined,
+      metadata: (file ?? skillFiles ?? circumstances) ? { skill_files: skillFiles, file, ...circumstances } : undefined,
     };
   });
   return [...loads, ...calls];

@@ -2,6 +2,7 @@ import { remembered } from "../../../schema/plain/remembered.ts";
 import { REPORTED_CALL } from "../../../schema/rules/agent-sources.ts";
 import { callEnd, isByRule, type ReportedEnd } from "../../../schema/rules/call-end.ts";
 import { errorLine } from "../../../schema/rules/error-line.ts";
+import { brokenRule, rulesBrokenIn } from "../../../schema/rules/lint-rules.ts";
 import { filesPrinted, mainStep, type ShellStep, shellSteps } from "../../../schema/rules/shell/action.ts";
 import type { CallOutcome } from "../../../schema/wire/outcomes.ts";
 import { asAmount, asText } from "../../cli/import/values.ts";
@@ -48,8 +49,8 @@ export interface ToolCall {
   file?: string;
   workdir?: string;
   strayed?: boolean;
-  /** A hook or a permission rule refused it. */
-  byRule?: boolean;
+  /** What its error and outcome do not tell, as its `metadata` has it. None of it is content. */
+  circumstances?: { by_rule?: true; strayed?: true; rules?: string[] };
   /** The skill that it reports on, if it is our own `log_call`. */
   reportsOn?: string;
   input?: unknown;
@@ -105,6 +106,11 @@ export const stepsOf = remembered(shellSteps, 500_000);
 
 function scriptRunBy({ path }: ShellStep): string | undefined {
   return /\/.*\.\w+$/.test(path) ? path : undefined;
+}
+
+function circumstancesOf({ strayed }: ToolCall, error: string, output: string): ToolCall["circumstances"] {
+  const rules = brokenRule(error) ? rulesBrokenIn(output) : [];
+  return rules.length > 1 ? { rules } : strayed ? { strayed } : undefined;
 }
 
 const REPORTED_ID = new RegExp(`${REPORTED_CALL}[\\da-f-]{36}`);
@@ -222,8 +228,9 @@ export class Turn {
     call.outcome = outcome;
     call.action = action ?? call.action;
     call.error = sendableError(error);
-    call.byRule = outcome === "refused" && reason === undefined && isByRule(output);
-    if (outcome === "refused") call.output = sendableContent(call.byRule ? errorLine(output) : reason, this.options);
+    const byRule = outcome === "refused" && reason === undefined && isByRule(output);
+    call.circumstances = byRule ? { by_rule: true } : error ? circumstancesOf(call, error, output) : undefined;
+    if (outcome === "refused") call.output = sendableContent(byRule ? errorLine(output) : reason, this.options);
     else call.output = keepsOutputs(this.options) ? sendableContent(output, this.options) : undefined;
     if (outcome) call.shellSteps = undefined;
     const elapsed = time !== undefined && call.time !== undefined && time >= call.time ? time - call.time : undefined;

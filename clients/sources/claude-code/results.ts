@@ -2,7 +2,7 @@
 
 import type { JsonObject } from "../../../schema/plain/json-object.ts";
 import type { ToolResult } from "../../agents/transcripts/turn.ts";
-import { asObject, asText } from "../../cli/import/values.ts";
+import { asAmount, asObject, asText } from "../../cli/import/values.ts";
 
 export const SHELLS = new Set(["Bash", "PowerShell"]);
 
@@ -56,6 +56,14 @@ const INSTANT_TOOLS = new Set(["Edit", "MultiEdit", "NotebookEdit", "Read", "Wri
 const NEVER_ASK = new Set(["Agent", "Glob", "Grep", "Task", "TaskOutput", "BashOutput", "ToolSearch"]);
 /** Nobody reads a question and answers it sooner. */
 const QUICKEST_ANSWER_MS = 2_000;
+
+/** Where a call names no limit it has two minutes, which people often raise to this. */
+const USUAL_TIME_LIMIT_MS = 600_000;
+
+/** A command is stopped at its limit, so any longer time was a wait for permission or a sleeping machine. */
+export function timeLimitOf({ timeout }: JsonObject): number {
+  return (asAmount(timeout) ?? USUAL_TIME_LIMIT_MS) + QUICKEST_ANSWER_MS;
+}
 
 /** Whether the time from a call to its result may hold a wait for permission. `mode` is the turn's permission mode. */
 export function mayHaveWaited(tool: string, elapsedMs: number, line: JsonObject, mode: string | undefined): boolean {

@@ -10,7 +10,7 @@ import { type TranscriptContext, type TranscriptFormat, TurnLog } from "../../ag
 import { type Abridge, type RecordReader, Unreadable, unknownType } from "../../cli/import/reader.ts";
 import { asAmount, asKey, asObject, asObjects, asText, asTime, contentText, digest } from "../../cli/import/values.ts";
 import { abridgeLines } from "./abridge.ts";
-import { fileOf, isBelow, mayHaveWaited, readResult, SHELLS } from "./results.ts";
+import { fileOf, isBelow, mayHaveWaited, readResult, SHELLS, timeLimitOf } from "./results.ts";
 import { readAttachment, readStopHooks } from "./setup.ts";
 import { costAt, ResponseIds, sideResponses, statedPrices, tokensOf } from "./usage.ts";
 
@@ -75,6 +75,7 @@ class ClaudeCodeReader implements RecordReader {
 
   /** When each command really began, as its lines of progress show. */
   private readonly commandStarts = new Map<string, number>();
+  private readonly timeLimits = new Map<string, number>();
   private permissionMode: string | undefined;
   private readonly responseIds = new ResponseIds();
   /** A session's cost is stated after its turns. */
@@ -217,6 +218,7 @@ class ClaudeCodeReader implements RecordReader {
     this.skillUses.clear();
     this.earlyResults.clear();
     this.commandStarts.clear();
+    this.timeLimits.clear();
   }
 
   /** A skill's text enters the context as a line of its own, which a built-in command does not have. */
@@ -289,6 +291,7 @@ class ClaudeCodeReader implements RecordReader {
     if (skill) this.skillUses.set(sourceId, turn.loadSkill(skill, time, id));
     else {
       const command = SHELLS.has(name) ? asText(input.command) : undefined;
+      if (command !== undefined) this.timeLimits.set(sourceId, timeLimitOf(input));
       const strayed = command !== undefined && isBelow(cwd, turn.cwd);
       this.log.startCall(sourceId, {
         id,
@@ -324,7 +327,10 @@ class ClaudeCodeReader implements RecordReader {
       return;
     }
     const began = this.commandStarts.get(sourceId);
-    const waited = mayHaveWaited(call.name, (time ?? 0) - (call.time ?? 0), line, this.permissionMode);
+    const elapsed = (time ?? 0) - (call.time ?? 0);
+    const waited =
+      elapsed > (this.timeLimits.get(sourceId) ?? Infinity) ||
+      mayHaveWaited(call.name, elapsed, line, this.permissionMode);
     const sinceStart = waited && time && began ? Math.min(time - began, time - (call.time ?? 0)) : undefined;
     const ended = readResult(call.name, result.is_error === true, output, details);
     ended.time = waited ? undefined : time;

@@ -11,6 +11,8 @@ const ASKING_TOOL = /plan_?mode|ask_?user|user_?input|^question$/i;
 /** They are meant to be called again and again, or to take long. */
 const WAITING =
   /wait|poll|watch|sleep|stdin|status|output|process|monitor|todo|think|read_bash|\bchecks\b|\bdev\b|\bserve\b/i;
+const POLLS =
+  /^(?:write_stdin|read_bash|BashOutput|TaskOutput|sleep|gh run (?:list|view)|gh pr checks)$|^(?!git )\S+ (?:status|capture\S*)$/;
 
 export function isFileRead({ name, action }: WorkCall): boolean {
   return action === null ? READING_TOOL.test(name) : FILE_READERS.has(action);
@@ -35,6 +37,10 @@ export function isLookup({ name, action }: WorkCall): boolean {
 
 export function asksPerson({ name }: WorkCall): boolean {
   return ASKING_TOOL.test(name);
+}
+
+export function isPoll({ name, action }: WorkCall): boolean {
+  return POLLS.test(action ?? name);
 }
 
 export function waits({ name, action }: WorkCall): boolean {

@@ -1,6 +1,8 @@
 // Calls that failed, and checks that were red.
 import { causeOf } from "../../rules/error-cause.ts";
 import { TEST_TIMED_OUT, withoutExitCode } from "../../rules/error-line.ts";
+import { brokenRule } from "../../rules/lint-rules.ts";
+import type { IssueCause } from "../../wire/issue-names.ts";
 import { MOST_FLAGS } from "../gist.ts";
 import { isLook } from "../looks.ts";
 import { troubleOfAnyCommand } from "../well-known.ts";
@@ -8,9 +10,9 @@ import type { Work, WorkCall } from "../work.ts";
 import { checkOf, isCodingWork, programOf } from "./actions.ts";
 import { answeredAfter } from "./course.ts";
 import { missedEdit, missingPath, staleEdit, unreadEdit } from "./files.ts";
-import { brokenRule, failedTest, formatterFor, type KnownError, knownError, OUT_OF_PLACE } from "./known-errors.ts";
+import { failedTest, formatterFor, type KnownError, knownError, OUT_OF_PLACE, SHUT_IN } from "./known-errors.ts";
 import { type Trouble, wastedCall } from "./trouble.ts";
-import { commandThatWorked, repairThatWorked } from "./worked-next.ts";
+import { commandThatWorked, repairThatWorked, workedOutside } from "./worked-next.ts";
 
 const UNKNOWN_SKILL = /unknown skill|skill .*not found|no such skill/i;
 /** Whatever else a failed commit says is a hook's doing. */
@@ -25,6 +27,7 @@ const GO_COMPILER =
 const POSITION = /:\d+:\d+|\(\d+,\d+\)/;
 /** What follows is mostly the file or the lines that it is about. */
 const CHECK_ERROR_LENGTH = 32;
+const OF_THE_SET_UP: readonly IssueCause[] = ["missing_module", "stale_build", "missing_variable"];
 const SETS_UP = / (?:install|i|ci|sync|build|compile|generate|codegen)$/;
 const FORMATS = /[ :](?:fix|fmt|format|write)$/;
 const RELATIVE_PATH = /[\w.@-]+(?:\/[\w.@-]+)+/g;
@@ -39,9 +42,10 @@ function knownTrouble({ calls }: Work, index: number, { cause, word }: KnownErro
   switch (cause) {
     case "missing_command":
       return { cause, key: word, clue: { name: word, next: commandThatWorked(calls, index) } };
+    case "stale_build":
     case "missing_module": {
-      // An interpreter outside the project's environment lacks a different package each time.
-      const key = programOf(call).startsWith("python") ? programOf(call) : word;
+      // Python outside the project's environment lacks a different package each time, however it is started.
+      const key = /No module named/.test(call.error ?? "") ? "python" : word;
       const next = repairThatWorked(calls, index, SETS_UP) ?? commandThatWorked(calls, index);
       return { cause, key, clue: { name: word, next } };
     }
@@ -81,7 +85,7 @@ function redCheck(work: Work, index: number): Trouble | undefined {
     return { cause: "unformatted", key: formatter, clue: { name: action ?? name, next } };
   }
   const known = error ? knownError(error) : undefined;
-  if (known?.cause === "missing_module" || known?.cause === "missing_variable") return knownTrouble(work, index, known);
+  if (known && OF_THE_SET_UP.includes(known.cause)) return knownTrouble(work, index, known);
 
   const rule = error ? brokenRule(error) : undefined;
   // A script such as `npm test` may run the compiler and the linter too, and their findings stay theirs.
@@ -95,11 +99,8 @@ function redCheck(work: Work, index: number): Trouble | undefined {
   if (action === "git commit")
     return { cause: "blocked_commit", clue: { name: error ? failedTest(error) : undefined } };
   if (error === null || OF_THE_CHANGE.test(error)) {
-    return {
-      cause: "red_check",
-      key: check,
-      clue: { name: error && check !== "lint" ? failedTest(error) : undefined },
-    };
+    const test = error && check !== "lint" ? failedTest(error) : undefined;
+    return { cause: "red_check", key: test ? "test" : check, clue: { name: test } };
   }
   const key = `${check} ${withoutExitCode(templateOf(error)).slice(0, CHECK_ERROR_LENGTH)}`;
   return { cause: "check_error", key, clue: { next: repairThatWorked(work.calls, index, SETS_UP) } };
@@ -126,6 +127,9 @@ function troubleOf(work: Work, index: number): Trouble | undefined {
   const { name, action, outcome, error } = call;
   if (call.kind === "skill" && error && UNKNOWN_SKILL.test(error))
     return { cause: "missing_skill", key: name, clue: {} };
+  const isShutIn = /codex/i.test(work.agent) && action !== null && !call.unsandboxed && SHUT_IN.test(error ?? "");
+  if (isShutIn || (error && workedOutside(work.calls, index)))
+    return { cause: "sandboxed", key: programOf(call), clue: {} };
   if (call.strayed && OUT_OF_PLACE.test(error ?? "")) return { cause: "wrong_folder", clue: {} };
   // A search that finds nothing has done its job.
   if (outcome === "check_failed") return action === null || isLook(call) ? undefined : redCheck(work, index);
@@ -147,13 +151,23 @@ function troubleOf(work: Work, index: number): Trouble | undefined {
   };
 }
 
+/** The call counts once, and each rule that it found broken gets a vote. */
+function otherRules({ name: subject, action, rules }: WorkCall, { cause, key, clue }: Trouble): Trouble[] {
+  const others = cause === "broken_rule" ? rules?.split(" ").filter((rule) => rule !== clue.name) : undefined;
+  return (others ?? []).map((name) => ({ cause, key, calls: 0, clue: { subject, action: action ?? undefined, name } }));
+}
+
 export function findCallTrouble(work: Work): Trouble[] {
   const troubles: Trouble[] = [];
   let under: string | undefined;
   for (const [index, call] of work.calls.entries()) {
     const wentWrong = call.outcome === "failed" || call.outcome === "check_failed";
     const trouble = wentWrong ? troubleOf(work, index) : undefined;
-    if (trouble) troubles.push(wastedCall(work, call, { ...trouble, clue: { ...trouble.clue, under } }));
+    if (trouble)
+      troubles.push(
+        wastedCall(work, call, { ...trouble, clue: { ...trouble.clue, under } }),
+        ...otherRules(call, trouble),
+      );
     if (call.kind === "skill" && trouble?.cause !== "missing_skill") under = call.name;
   }
   return troubles;

@@ -5,7 +5,7 @@ import { type Work, type WorkCall, wentThrough } from "../work.ts";
 import { asksPerson, checkOf, isCodingWork, isEdit, isFileRead } from "./actions.ts";
 import { templateOf } from "./calls.ts";
 import { correctionBy } from "./corrections.ts";
-import { findReminder } from "./reminders.ts";
+import { findReminders } from "./reminders.ts";
 import { type Trouble, wastedCall } from "./trouble.ts";
 import { commandThatWorked } from "./worked-next.ts";
 
@@ -59,6 +59,6 @@ export function findFeedback(work: Work): Trouble[] {
   }
 
   const correction = correctionBy(work);
-  const said: Trouble | undefined = correction ? { cause: "correction", calls: 0, ...correction } : findReminder(work);
-  return said ? [...troubles, said] : troubles;
+  if (correction) troubles.push({ cause: "correction", calls: 0, ...correction });
+  return [...troubles, ...findReminders(work).filter(({ clue }) => clue.quote !== correction?.clue.quote)];
 }

@@ -38,8 +38,7 @@ function lastUseOf(calls: readonly WorkCall[], index: number): WorkCall | undefi
 
 export function unreadEdit(calls: readonly WorkCall[], index: number): Trouble {
   const last = lastUseOf(calls, index);
-  const wasOpened = last?.action === null && (isFileRead(last) || isEdit(last));
-  const why = wasOpened ? "read_long_ago" : last && "searched";
+  const why = last?.action === null && (isFileRead(last) || isEdit(last)) ? "read_long_ago" : undefined;
   return { cause: "unread_edit", clue: { name: calls[index]?.file, why } };
 }
 
@@ -51,7 +50,7 @@ export function missedEdit(calls: readonly WorkCall[], index: number): Trouble {
   const last = lastUseOf(calls, index);
   return {
     cause: "missed_edit",
-    clue: { name: file, why: tabs ? "tabs" : last && isEdit(last) ? "own_edit" : undefined },
+    clue: { name: file, why: last && isEdit(last) ? "own_edit" : tabs && "tabs" },
   };
 }
 

@@ -35,7 +35,7 @@ const KNOWN_ERRORS: readonly [IssueCause, RegExp][] = [
   ],
   // A relative import belongs to the change in hand. A package that is not installed or built comes back.
   ["missing_module", /(?:Cannot find (?:module|package)|No module named) '?(@[\w.-]+\/[\w.-]+|\w[\w-]*)/],
-  ["missing_module", /not found in module '[^']*\/dist\/|\/dist\/[^']*' does not provide an export/],
+  ["stale_build", /not found in module '[^']*\/dist\/|\/dist\/[^']*' does not provide an export/],
   [
     "missing_command",
     /command not found: ([\w.+-]+)|([\w.+-]+): (?:command )?not found$|locate executable `([\w.+-]+)`/,
@@ -61,6 +61,10 @@ const KNOWN_ERRORS: readonly [IssueCause, RegExp][] = [
 export const NO_SUCH_TASK =
   /no rule to make|missing script|script not found|no such (?:task|command)|no task|(?:unknown|unrecognized) (?:sub)?command|not a \w+ command|does not contain recipe|command .* not found/i;
 
+/** What Codex's sandbox, which is on by default, makes a command say. */
+export const SHUT_IN =
+  /Could not resolve host|ENOTFOUND|EAI_AGAIN|failure in name resolution|error connecting to|Operation not permitted|\bEPERM\b/;
+
 /** What a command says when its relative paths start from the wrong folder. */
 export const OUT_OF_PLACE =
   /cd:.* no such file|(?:^|[ '])[\w.-]+\/\S*: no such file|directory not found|pathspec .* did not match|path not in the working tree|no Go files|missing script|script not found/i;
@@ -80,26 +84,6 @@ export function knownError(error: string): KnownError | undefined {
     if (match) return { cause, word: match.slice(1).find(Boolean) };
   }
   return undefined;
-}
-
-/** How linters and compilers name the rule that was broken. */
-const RULE_NAMES: readonly RegExp[] = [
-  /\berror (TS\d{4,5})\b/,
-  /\b(lint\/\w+\/\w+|clippy::\w+|MD\d{3})\b/,
-  /\berror\[(E\d{4})\]/,
-  /(?:^|:\d+:? )([A-Z]{1,4}\d{3,4}):? /,
-  // ESLint
-  /\d+:\d+\s+(?:error|warning)\s.*\s(@?[a-z][\w-]*(?:\/[\w-]+)+|[a-z]+(?:-[a-z]+)+|eqeqeq|curly|semi|quotes|indent)$/,
-  // golangci-lint and Pylint, then mypy
-  /:\d+(?::\d+)?: .* \(([a-z][a-z0-9-]+)\)$/,
-  /:\d+: error: .* \[([a-z-]+)\]$/,
-  // The summary of golangci-lint, which is all that `| tail` leaves
-  /^(?:\d+ issues?: )?\* ([a-z][a-z0-9]+): \d+$/,
-];
-
-export function brokenRule(error: string): string | undefined {
-  const finding = withoutExitCode(error);
-  return RULE_NAMES.map((pattern) => pattern.exec(finding)?.[1]).find(Boolean);
 }
 
 /** How a formatter says that it would change a file, and the command that makes it do so. */

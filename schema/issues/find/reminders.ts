@@ -12,8 +12,11 @@ const REQUEST = new RegExp(String.raw`(?:${LEAD_IN})(${CHORES})((?: [\w\x60.:@/-
 /** They would make one request of many that share nothing else. */
 const VAGUE = new Set(
   `about again all also and as branch bun changes code commit everything file files from gh github how if is issue issues
-   make me mise more new npm npx one out pnpm pr pull run some test tests up what whether why with yarn`.split(/\s+/),
+   last make me mise more new npm npx one out pnpm pr pull recent run some test tests up what whether why with yarn`.split(
+    /\s+/,
+  ),
 );
+const MOST_IN_A_TASK = 3;
 
 function reminderIn(sentence: string): Trouble | undefined {
   const [, chore, rest = ""] = REQUEST.exec(sentence.toLowerCase()) ?? [];
@@ -24,7 +27,11 @@ function reminderIn(sentence: string): Trouble | undefined {
     : undefined;
 }
 
-export function findReminder(work: Work): Trouble | undefined {
-  if (work.task === null || work.beginsSession || /^\s*[</]/.test(work.task) || !isCodingWork(work)) return undefined;
-  return sentencesOf(work.task).map(reminderIn).find(Boolean);
+/** A session's first message is its brief, and may be a script's. */
+export function findReminders(work: Work): Trouble[] {
+  const { task, beginsSession } = work;
+  if (task === null || beginsSession || task.trimStart().startsWith("<") || !isCodingWork(work)) return [];
+  return sentencesOf(task)
+    .flatMap((sentence) => reminderIn(sentence) ?? [])
+    .slice(0, MOST_IN_A_TASK);
 }

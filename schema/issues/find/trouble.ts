@@ -10,7 +10,9 @@ export interface Clue {
   /** The file, lint rule, option or command that it is about. */
   name?: string;
   /** What led to it, where one cause has several ways of coming about. */
-  why?: "tabs" | "own_edit" | "searched" | "read_long_ago";
+  why?: "tabs" | "own_edit" | "read_long_ago";
+  /** For a slow check: another command for it that took little time. */
+  quicker?: string;
   next?: Omit<WorkedNext, "sessions">;
   /** The person's own words. */
   quote?: string;

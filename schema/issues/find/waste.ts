@@ -1,9 +1,10 @@
 // Money and time that went on nothing, though no call failed.
 import { HOUR_MS } from "../../plain/days.ts";
+import { groupBy } from "../../plain/group-by.ts";
 import { costOf } from "../../rules/spending.ts";
 import { isLook } from "../looks.ts";
-import { costIfCached, costPerCall, type Work, type WorkRequest, wentThrough } from "../work.ts";
-import { isEdit, isFileRead, waits } from "./actions.ts";
+import { costIfCached, costPerCall, type Work, type WorkCall, type WorkRequest, wentThrough } from "../work.ts";
+import { checkOf, isEdit, isFileRead, isPoll, waits } from "./actions.ts";
 import { type Trouble, wastedCall } from "./trouble.ts";
 
 /** Providers' long-context prices and most models' windows end here. */
@@ -13,6 +14,7 @@ const LEAST_REBUILD_TOKENS = 20_000;
 const SLOW_ACTION_MS = 30_000;
 /** A second look is ordinary. */
 const LEAST_REREADS = 2;
+const LEAST_POLLS = 5;
 
 function requestWaste(work: Work, request: WorkRequest): Trouble[] {
   const [input, cached] = [request.inputTokens ?? 0, request.cachedTokens ?? 0];
@@ -51,19 +53,49 @@ function rereads(work: Work): Trouble[] {
     }));
 }
 
+/** Each look at a job that still runs is a request with the whole context. */
+function polls(work: Work): Trouble[] {
+  const each = costPerCall(work);
+  return [...groupBy(work.calls.filter(isPoll), ({ action, name }) => action ?? name)]
+    .filter(([, { length }]) => length >= LEAST_POLLS)
+    .map(([name, { length, 0: first }]) => ({
+      cause: "polling",
+      calls: length,
+      costUsd: each && each * length,
+      clue: { subject: first?.name, name },
+    }));
+}
+
+/** All ways of running the tests are one issue, and the run may show a quick one. */
+function slowAction(work: Work, call: WorkCall, quick: readonly WorkCall[]): Trouble {
+  const name = call.action ?? "";
+  const key = checkOf(name);
+  const quicker = quick.find(({ action }) => action !== name && checkOf(action ?? "") === key)?.action ?? undefined;
+  return {
+    ...wastedCall(work, call, { cause: "slow_action", key, clue: { name, quicker, error: undefined } }),
+    costUsd: null,
+  };
+}
+
 function slowActions(work: Work): Trouble[] {
-  return (
-    work.calls
-      .filter((call) => call.action !== null && wentThrough(call) && (call.durationMs ?? 0) >= SLOW_ACTION_MS)
-      // A command that only looks was waiting for the person's leave, which not every transcript marks.
-      .filter((call) => !waits(call) && !isLook(call))
-      .map((call) => ({
-        ...wastedCall(work, call, { cause: "slow_action", key: call.action ?? "", clue: { error: undefined } }),
-        costUsd: null,
-      }))
+  const timed = work.calls.filter((call) => call.action !== null && wentThrough(call) && call.durationMs !== null);
+  // A command that only looks was waiting for the person's leave, which not every transcript marks.
+  const slow = timed.filter(
+    (call) => (call.durationMs ?? 0) >= SLOW_ACTION_MS && !waits(call) && !isPoll(call) && !isLook(call),
   );
+  if (slow.length === 0) return [];
+  const quick = timed.filter(
+    ({ outcome, durationMs }) => outcome === "succeeded" && (durationMs ?? 0) < SLOW_ACTION_MS / 2,
+  );
+  const quickOnes = [...new Map(quick.map((call) => [call.action, call])).values()];
+  return slow.map((call) => slowAction(work, call, quickOnes));
 }
 
 export function findWaste(work: Work): Trouble[] {
-  return [...work.requests.flatMap((request) => requestWaste(work, request)), ...rereads(work), ...slowActions(work)];
+  return [
+    ...work.requests.flatMap((request) => requestWaste(work, request)),
+    ...rereads(work),
+    ...polls(work),
+    ...slowActions(work),
+  ];
 }

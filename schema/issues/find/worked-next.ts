@@ -113,14 +113,25 @@ export function folderOf(file: string): string {
   return file.slice(0, Math.max(0, file.lastIndexOf("/")));
 }
 
+/** Such as `src/test` for `test`, where the run has opened a file in it. */
+function folderNamed(calls: readonly WorkCall[], name: string): string | undefined {
+  const file = calls.find((call) => call.file?.includes(`/${name}/`) && wentThrough(call))?.file;
+  return file?.slice(0, file.indexOf(`/${name}/`) + name.length + 1);
+}
+
+/** The same command was run next outside the sandbox, and got past its error. */
+export function workedOutside(calls: readonly WorkCall[], index: number): boolean {
+  const { action, error, unsandboxed } = calls[index] as WorkCall;
+  const again = following(calls, index).find((call) => call.action === action);
+  return action !== null && !unsandboxed && again?.unsandboxed === true && wentThrough(again) && again.error !== error;
+}
+
 /** A file or a folder of the same name, or else the file that the agent opened next in the same folder. */
 export function fileThatWorked(calls: readonly WorkCall[], index: number, tried: string): string | undefined {
   const files = following(calls, index).flatMap((call) => (call.file && wentThrough(call) ? call.file : []));
   const worked =
     files.find((file) => stemOf(file) === stemOf(tried)) ??
-    files
-      .map((file) => file.slice(0, file.indexOf(`/${tried}/`) + tried.length + 1))
-      .find((top) => top.endsWith(`/${tried}`)) ??
+    folderNamed(calls, tried) ??
     files.find((file) => folderOf(tried) !== "" && folderOf(file) === folderOf(tried));
   return worked === tried ? undefined : worked;
 }

@@ -3,16 +3,17 @@
 import { PERSONAL_AGENT } from "../../rules/agent-sources.ts";
 import type { IssueCause } from "../../wire/issue-names.ts";
 import type { IssueFacts, IssueFix } from "../../wire/issues.ts";
-import { agreedOn, votesFor } from "../agreement.ts";
+import { agreedOn, sessionsWhere, votesFor } from "../agreement.ts";
 import { advisable, checked } from "../checked.ts";
 import type { SampledRun } from "../evidence.ts";
 import { NEARLY_ALL } from "../facts.ts";
-import { formatterFor, NO_SUCH_TASK } from "../find/known-errors.ts";
+import { NO_SUCH_TASK } from "../find/known-errors.ts";
 import { typical } from "../recurring.ts";
 import { wellKnownWayOut } from "../well-known.ts";
+import { formatFirst, lintRules, quickerCheck, typesFirst } from "./checks.ts";
+import { doUnasked } from "./chores.ts";
 import { copyExactly, readBeforeEdit, readInParts } from "./edits.ts";
 import { command, line, listOf, tool } from "./line.ts";
-import { habitFor } from "./lint-habits.ts";
 import { badArgument, badOptions } from "./options.ts";
 import { missingPaths } from "./paths.ts";
 
@@ -31,36 +32,26 @@ function wayOut(issue: IssueFacts): string | undefined {
   return wellKnownWayOut(issue.error, command(issue)) ?? workedForm(issue);
 }
 
-/** With the habit that keeps each rule, where one is known. */
-function lintRules(issue: IssueFacts): string | undefined {
-  const rules = typical(issue);
-  const habits = rules.flatMap(({ name }) => line`${habitFor(name)} (${checked("name", name)})` ?? []);
-  const others = line`avoid what is flagged as ${listOf(
-    rules.filter(({ name }) => !habitFor(name)),
-    "name",
-  )}`;
-  return line`So that ${command(issue)} passes the first time: ${[...habits, ...(others ? [others] : [])].join("; ") || undefined}.`;
+function setUpStep(sample: readonly SampledRun[]): string | undefined {
+  return votesFor(sample, ({ next }) => (next?.how === "first" ? advisable(next.worked) : undefined))[0]?.value;
+}
+
+/** Where Python has no environment of the project's, and uv brings the packages. */
+function withPackages({ commonest }: IssueFacts, sample: readonly SampledRun[]): string | undefined {
+  const sessions = sessionsWhere(sample, ({ next }) => /^uv run\b/.test(next?.worked ?? ""));
+  return sessions < 2
+    ? undefined
+    : line`Python here lacks ${listOf(commonest, "name")}. Start it with \`uv run\`, and name each package after \`--with\`.`;
 }
 
 /** One person's "too slow" is no rule for all, unless the command is stopped in many of the sessions. */
 function leaveToUser(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined | false {
   const what = listOf(issue.commonest, "command", "or") ?? tool(issue);
   if (issue.sessions >= issue.total_sessions / 20) return line`Leave ${what} to the user, unless they ask you for it.`;
-  const [objections] = votesFor(sample, ({ quote = "" }) => /too (?:slow|long|expensive)/i.test(quote) || undefined);
+  const objections = sessionsWhere(sample, ({ quote = "" }) => /too (?:slow|long|expensive)/i.test(quote));
   return (
-    (objections?.sessions ?? 0) >= 2 &&
-    line`Ask before you run ${what}. While you work, run only the part that your change touches.`
+    objections >= 2 && line`Ask before you run ${what}. While you work, run only the part that your change touches.`
   );
-}
-
-/** The project's own task, where sessions agree on one, has its settings. */
-function formatFirst({ worked_next, error, commonest }: IssueFacts): string | undefined {
-  const formatter = formatterFor(error);
-  const [program = ""] = formatter?.split(" ") ?? [];
-  const checks = commonest.filter(({ name }) => !name.includes(program));
-  const run =
-    line`${advisable(worked_next?.worked)}` ?? line`${checked("command", formatter)} on the files that you changed`;
-  return line`Run ${run} before ${listOf(checks, "command", "or") ?? "you check them"}.`;
 }
 
 const WRITERS: Partial<Record<IssueCause, Writer>> = {
@@ -81,17 +72,13 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
       (isNeverMended && line`${name} is not on the PATH here.`)
     );
   },
-  missing_module: (issue, sample) => {
-    const [setUp] = votesFor(sample, ({ next }) => (next?.how === "first" ? advisable(next.worked) : undefined));
-    const [missing] = issue.commonest;
-    if (/dist\//.test(issue.error ?? "") && !missing) {
-      return line`${command(issue)} loads built files. If an export is missing from them, run ${setUp?.value} first.`;
-    }
-    return (
-      line`If ${checked("name", missing?.name)} cannot be loaded, run ${setUp?.value} first.` ??
-      workedForm(issue, "lacks packages")
-    );
-  },
+  missing_module: (issue, sample) =>
+    line`If ${checked("name", issue.commonest[0]?.name)} cannot be loaded, run ${setUpStep(sample)} first.` ??
+    workedForm(issue, "lacks packages") ??
+    withPackages(issue, sample),
+  stale_build: (issue, sample) =>
+    line`${command(issue)} loads built files. If an export is missing from them, run ${setUpStep(sample)} first.`,
+  sandboxed: (issue) => line`${command(issue)} does not work in your sandbox. Ask to run it outside from the start.`,
   missing_variable: (issue) =>
     line`${command(issue) ?? tool(issue)} needs ${listOf(issue.commonest, "name")}, which is not set in your shell. Load the project's environment first, as its docs or scripts do.`,
   bad_option: badOptions,
@@ -106,8 +93,8 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
   missing_skill_file: missingPaths,
   wrong_folder: (issue) =>
     line`${tool(issue)} stays in the folder of your last \`cd\`. Run commands from the project's root, and put a \`cd\` in parentheses with its command.`,
-  blocked_wait: (issue) =>
-    line`${tool(issue)} blocks a command that starts with a long \`sleep\`. Run a long job in the background and wait to be told that it has ended${issue.action?.startsWith("gh ") ? ", and wait for CI with `gh pr checks --watch`" : ""}.`,
+  blocked_wait: (issue, sample) =>
+    line`${tool(issue)} blocks a command that starts with a long \`sleep\`. Run a long job in the background and wait to be told that it has ended${sessionsWhere(sample, ({ action }) => action?.startsWith("gh ") === true) >= 2 ? ", and wait for CI with `gh pr checks --watch`" : ""}.`,
   lost_connection: (issue) =>
     line`${command(issue)} often loses its connection here. Run it once more before you look for another cause, and do not hide its errors.`,
   ignored_path: (issue) =>
@@ -122,16 +109,21 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     line`Give ${tool(issue)} enough of the lines around a change to match one place only, or ask it to replace all.`,
   unformatted: formatFirst,
   broken_rule: lintRules,
+  type_error: typesFirst,
   check_error: wayOut,
   refusal: (issue, sample) => workedForm(issue, "is refused") ?? leaveToUser(issue, sample),
   correction: ({ worked_next: next }) => line`Use ${advisable(next?.worked)}, not ${checked("name", next?.tried)}.`,
+  reminder: doUnasked,
   missing_skill: (issue) => line`There is no skill ${tool(issue)}. Load only the skills that are listed to you.`,
   missing_tool: (issue) =>
     line`There is no tool or sub-agent ${listOf(issue.commonest, "name", "or")}. Call only those that are listed to you.`,
   reread: ({ commonest, total_sessions }) => {
     const files = commonest.filter(({ sessions }) => sessions >= total_sessions / 20);
-    return line`Read ${listOf(files, "file")} in one large piece, and again only after a change, not in many small ones.`;
+    return line`Do not page through ${listOf(files, "file", "or")} a piece at a time. Find all the parts that you need with one search, and read them in one step.`;
   },
+  polling: (issue) =>
+    line`Each call of ${listOf(issue.commonest, "command", "or")} costs a whole request. Wait for a job with one call that blocks until it ends, or with the longest wait that the tool allows.`,
+  slow_action: quickerCheck,
   loop: (issue) =>
     line`Do not repeat a call of ${command(issue) ?? tool(issue)}. If two tries bring nothing new, stop and say what is missing.`,
 };

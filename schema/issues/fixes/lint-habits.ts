@@ -2,7 +2,7 @@
 
 const HABITS: Record<string, string> = {
   // golangci-lint
-  errcheck: "check every returned error",
+  errcheck: "check every error and type assertion, and assign none to `_`",
   wrapcheck: "wrap errors from other packages",
   goconst: "make a constant of a repeated string",
   nilerr: "do not return nil after an error",

@@ -35,10 +35,7 @@ export function missingPaths(issue: IssueFacts, sample: readonly SampledRun[]): 
   const common = issue.commonest.filter(({ sessions }) => sessions >= (issue.commonest[0]?.sessions ?? 0) / 5);
   const renamed = common.flatMap((path) => line`There is no ${checked("file", path.name)}; ${standInFor(path)}.` ?? []);
   // A file may be missing only on some branches, and one that two sessions missed may be one that they were to write.
-  const others = common.filter(
-    (path) =>
-      path.sessions >= Math.min(3, issue.total_sessions / 20) && !standInFor(path) && !INSTRUCTION_FILE.test(path.name),
-  );
+  const others = common.filter((path) => path.sessions >= 3 && !standInFor(path) && !INSTRUCTION_FILE.test(path.name));
   const doubt = line`Do not take ${listOf(others, "file", "or")} to exist; look first.`;
   const named = [...renamed.slice(0, MOST_NAMED), ...(doubt ? [doubt] : [])].join(" ");
   return named || line`Names under ${commonFolder(issue, sample)} are often guessed wrong. List the folder first.`;

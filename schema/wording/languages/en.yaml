@@ -161,15 +161,17 @@ issues:
     missing_skill_file: "The agent looks for the files of the skill {what} in the wrong place"
     wrong_folder: "Commands fail because an earlier `cd` left the shell in another folder{hasError, select, true {: {error}} other {}}"
     blocked_wait: The agent tries to wait with `sleep`, which its shell tool does not allow
+    sandboxed: "{what} fails in the agent's sandbox"
+    stale_build: "{what} loads a build that is out of date{hasError, select, true {: {error}} other {}}"
     lost_connection: "{what} keeps losing its connection{hasError, select, true {: {error}} other {}}"
     ignored_path: The agent tries to commit files that git ignores
     large_file: "{what} is asked for files that are too large to read whole"
     folder_read: "{what} is given a folder, and opens only files"
-    unread_edit: "{what} fails because the file was not read first"
+    unread_edit: "{what} fails because the file was not read first, or not lately"
     stale_edit: "{what} fails because the file changed after it was read"
     missed_edit: "{what} does not find the text that it is to change"
     ambiguous_edit: "{what} finds the text that it is to change in several places"
-    failing_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {subject} hook}} fails{hasError, select, true {: {error}} other {}}"
+    failing_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {hasSeveral, select, true {hook of several events} other {{subject} hook}}}} fails{hasError, select, true {: {error}} other {}}"
     red_check: "{what} is red{staysRed, select, true {, most often on the test “{name}”} other {}}"
     type_error: "{what} is red on type errors{staysRed, select, true {, most often on {name}} other {}}"
     slow_test: "Tests of {what} run past their time limit{hasError, select, true {: {error}} other {}}"
@@ -196,6 +198,7 @@ issues:
     cache_rebuild: After a pause the prompt cache has expired, and the whole context is paid for again
     large_context: Requests carry over 200,000 tokens of context
     reread: The same files are read many times in one turn, whole or a piece at a time
+    polling: The agent asks again and again whether a job has ended
     slow_action: "{what} is slow"
     slow_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {subject} hook}} is slow"
   reach: "In {sessions, number} of {total, plural, one {# session} other {# sessions}}"
@@ -217,7 +220,8 @@ issues:
   unused: "The longest: {names}"
   answeredAnyway: "{count, plural, one {# run} other {# runs}} gave an answer all the same"
   said: "They said: {quotes}"
-  plugins: "Of plugins: {names}"
+  plugins: "Nothing of these plugins was called: {names}"
+  stopped: "It was last seen on {day} (UTC), {sessions, number} sessions ago"
   staysRed: "The same one fails in {sessions, number} sessions, so it is probably broken or flaky. Mend it, or tell the agent to expect it"
   remedies:
     correction: Say it once in the agent's instructions, in your own words
@@ -228,13 +232,13 @@ issues:
     slow_test: Raise the limit of these tests, or make them faster
     failing_hook: Mend it or remove it in the agent's settings
     slow_hook: The agent waits for it each time, unless it is marked to run in the background
-    slow_action: "Each call takes about {each}. {runsHooks, select, true {If its hooks take that long, have them check only what has changed} other {If the agent needs only a part of it while it works, name a narrower command in its instructions}}"
+    slow_action: "Each call takes about {each}{runsHooks, select, true {. If its hooks take that long, have them check only what has changed} other {{hasFix, select, true {} other {. If the agent needs only a part of it while it works, name a narrower command in its instructions}}}}"
     typed_skill: If the agent should pick it, say in its description when to use it
     unused_skills: "{agent, select, claude {Turn plugins off with `/plugin`, and hide other skills with `skillOverrides` in settings.json} codex {Turn off the plugins that you do not want, and other skills under `skills.config` in config.toml} other {Uninstall those that you do not want, or turn their plugins off}}"
     unused_servers: "Turn off those that you do not want{agent, select, claude { with `/mcp`} other {}}"
     streak: The calls may also be different questions. Send their arguments to tell
-    cache_rebuild: "After a break, start a new session for a new task{hourWouldDo, select, true {. Most pauses were under an hour, which the cache outlasts with `ENABLE_PROMPT_CACHING_1H=1`, at a higher price for each write} other {, and compact a long session before you leave it}}"
-    large_context: "{agent, select, claude {Have it compact sooner with `CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000`} codex {Have it compact sooner with `model_auto_compact_token_limit = 180000` in config.toml} other {Compact the session sooner}}, or start a new session for each task"
+    cache_rebuild: "{shortPauses, plural, =0 {Compact a long session before you leave it, or start a new one for the next task} other {In # sessions the cache lasted five minutes, and the pause less than an hour. `ENABLE_PROMPT_CACHING_1H=1` keeps it for an hour, at a higher price for each write}}"
+    large_context: "That is their whole cost, of which a shorter context saves a part. {agent, select, claude {Have it compact sooner with `CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000`} codex {Have it compact sooner with `model_auto_compact_token_limit = 180000` in config.toml} other {Compact the session sooner}}, or start a new session for each task"
   trends:
     rising: It has become more common
     falling: It has become rarer

@@ -158,15 +158,17 @@ issues:
     missing_skill_file: "智能体在错误的位置查找技能 {what} 的文件"
     wrong_folder: "先前的 `cd` 把 shell 留在了别的目录，导致命令失败{hasError, select, true {：{error}} other {}}"
     blocked_wait: 智能体试图用 `sleep` 等待，但它的 shell 工具不允许
+    sandboxed: "{what} 在智能体的沙箱中失败"
+    stale_build: "{what} 加载了过期的构建产物{hasError, select, true {：{error}} other {}}"
     lost_connection: "{what} 的连接反复中断{hasError, select, true {：{error}} other {}}"
     ignored_path: 智能体试图提交被 git 忽略的文件
     large_file: "{what} 要读取的文件太大，无法整个读入"
     folder_read: "{what} 只能打开文件，却收到了目录"
-    unread_edit: "{what} 因为没有先读取文件而失败"
+    unread_edit: "{what} 因为没有先读取文件，或读取得太早而失败"
     stale_edit: "{what} 因为文件在读取后被改动而失败"
     missed_edit: "{what} 找不到要修改的文本"
     ambiguous_edit: "{what} 在多处找到了要修改的文本"
-    failing_hook: "{subject} 钩子{hasAction, select, true { {what} } other {}}失败{hasError, select, true {：{error}} other {}}"
+    failing_hook: "{hasAction, select, true {{subject} 钩子 {what} } other {{hasSeveral, select, true {多个事件的钩子} other {{subject} 钩子}}}}失败{hasError, select, true {：{error}} other {}}"
     red_check: "{what} 未通过{staysRed, select, true {，最常见的是测试“{name}”} other {}}"
     type_error: "{what} 因类型错误未通过{staysRed, select, true {，最常见的是 {name}} other {}}"
     slow_test: "{what} 的测试超过了时限{hasError, select, true {：{error}} other {}}"
@@ -193,6 +195,7 @@ issues:
     cache_rebuild: 暂停之后提示缓存已过期，整个上下文被重新计费
     large_context: 请求携带的上下文超过 200,000 个 token
     reread: 同一文件在一轮中被整个或分段读取了很多次
+    polling: 智能体反复查询任务是否已经结束
     slow_action: "{what} 很慢"
     slow_hook: "{subject} 钩子{hasAction, select, true { {what} } other {}}很慢"
   reach: "{total, number} 个会话中有 {sessions, number} 个"
@@ -214,7 +217,8 @@ issues:
   unused: "最长的是：{names}"
   answeredAnyway: "{count, number} 次运行仍然给出了回答"
   said: "用户说：{quotes}"
-  plugins: "来自插件的：{names}"
+  plugins: "这些插件完全没有被调用过：{names}"
+  stopped: "最后一次出现在 {day}（UTC），此后已有 {sessions, number} 个会话"
   staysRed: "同一项在 {sessions, number} 个会话里都未通过，很可能本身已损坏或不稳定。请修复它，或告诉智能体这是已知问题"
   remedies:
     correction: 请用自己的话把它写进智能体的指令
@@ -225,13 +229,13 @@ issues:
     slow_test: 请提高这些测试的时限，或让它们更快
     failing_hook: 请在智能体的设置中修复或移除它
     slow_hook: 除非把它设为后台运行，否则智能体每次都要等它
-    slow_action: "每次调用约需 {each}。{runsHooks, select, true {如果时间花在它的钩子上，请让钩子只检查改动的部分} other {如果智能体工作时只需要其中一部分，请在指令中给出范围更小的命令}}"
+    slow_action: "每次调用约需 {each}{runsHooks, select, true {。如果时间花在它的钩子上，请让钩子只检查改动的部分} other {{hasFix, select, true {} other {。如果智能体工作时只需要其中一部分，请在指令中给出范围更小的命令}}}}"
     typed_skill: 如果希望智能体主动选用它，请在描述中写明何时使用
     unused_skills: "{agent, select, claude {用 `/plugin` 关闭插件，并用 settings.json 中的 `skillOverrides` 隐藏其他技能} codex {关闭不需要的插件，并在 config.toml 的 `skills.config` 中关闭其他技能} other {卸载不需要的技能，或关闭它们所属的插件}}"
     unused_servers: "{agent, select, claude {用 `/mcp` } other {}}关闭不需要的服务器"
     streak: 这些调用也可能是不同的问题。发送调用的参数即可分辨
-    cache_rebuild: "休息后有新任务就开始新会话{hourWouldDo, select, true {。多数暂停不到一小时，设置 `ENABLE_PROMPT_CACHING_1H=1` 可让缓存保持这么久，但每次写入更贵} other {，离开长会话之前先压缩它}}"
-    large_context: "{agent, select, claude {设置 `CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000` 让它更早压缩} codex {在 config.toml 中设置 `model_auto_compact_token_limit = 180000` 让它更早压缩} other {更早压缩会话}}，或为每个任务开始新会话"
+    cache_rebuild: "{shortPauses, plural, =0 {离开长会话之前先压缩它，或为下一个任务开始新会话} other {在 # 个会话中，缓存只保持五分钟，而暂停不到一小时。设置 `ENABLE_PROMPT_CACHING_1H=1` 可让缓存保持一小时，但每次写入更贵}}"
+    large_context: "这是它们的全部费用，缩短上下文只能节省其中一部分。{agent, select, claude {设置 `CLAUDE_CODE_AUTO_COMPACT_WINDOW=200000` 让它更早压缩} codex {在 config.toml 中设置 `model_auto_compact_token_limit = 180000` 让它更早压缩} other {更早压缩会话}}，或为每个任务开始新会话"
   trends:
     rising: 它越来越常见
     falling: 它越来越少见

@@ -1,0 +1,47 @@
+// The lines for linters, compilers and tests.
+import type { IssueFacts } from "../../wire/issues.ts";
+import { votesFor } from "../agreement.ts";
+import { advisable, checked } from "../checked.ts";
+import type { SampledRun } from "../evidence.ts";
+import { checkOf } from "../find/actions.ts";
+import { formatterFor } from "../find/known-errors.ts";
+import { typical } from "../recurring.ts";
+import { command, line, listOf } from "./line.ts";
+import { habitFor } from "./lint-habits.ts";
+
+/** With the habit that keeps each rule, where one is known. */
+export function lintRules(issue: IssueFacts): string | undefined {
+  const rules = typical(issue);
+  const habits = rules.flatMap(({ name }) => line`${habitFor(name)} (${checked("name", name)})` ?? []);
+  const others = line`avoid what is flagged as ${listOf(
+    rules.filter(({ name }) => !habitFor(name)),
+    "name",
+  )}`;
+  return line`So that ${command(issue)} passes the first time: ${[...habits, ...(others ? [others] : [])].join("; ") || undefined}.`;
+}
+
+/** The project's own task, where sessions agree on one, has its settings. */
+export function formatFirst({ worked_next, error, commonest }: IssueFacts): string | undefined {
+  const formatter = formatterFor(error);
+  const [program = ""] = formatter?.split(" ") ?? [];
+  const checks = commonest.filter(({ name }) => !name.includes(program));
+  const run =
+    line`${advisable(worked_next?.worked)}` ?? line`${checked("command", formatter)} on the files that you changed`;
+  return line`Run ${run} before ${listOf(checks, "command", "or") ?? "you check them"}.`;
+}
+
+/** Where the tests compile first, a type error costs a run of them. */
+export function typesFirst(_: IssueFacts, sample: readonly SampledRun[]): string | undefined {
+  const [tests, types] = ["test", "types"].map(
+    (check) => votesFor(sample, ({ action = "" }) => (checkOf(action) === check ? advisable(action) : undefined))[0],
+  );
+  if (!tests || tests.sessions < 3) return undefined;
+  return line`${tests.value} compiles first, and often stops at a type error. Run it only once ${types?.value} passes.`;
+}
+
+export function quickerCheck(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined {
+  const [quicker] = votesFor(sample, ({ quicker }) => advisable(quicker));
+  const slow = issue.commonest.filter(({ name }) => checked("command", name) !== quicker?.value);
+  if (!quicker || quicker.sessions < 2) return undefined;
+  return line`While you work, run ${quicker.value} on the part that you changed. Keep ${listOf(slow, "command")} for the end.`;
+}
