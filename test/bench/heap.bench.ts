@@ -89,7 +89,7 @@ async function peaksOfReports(): Promise<[name: string, peak: number][]> {
       ["the five-minute job", "jobs/refresh", "POST"],
     ] as const) {
       await sendAll(events, [callsOf(0, 0)], 1);
-      peaks.push([`20,000 skills: ${name}`, await peakLiveBytes(server, ask(path, method))]);
+      peaks.push([`20,000 skills: ${name}`, await peakLiveBytes(server, () => ask(path, method))]);
     }
     return peaks;
   } finally {
@@ -106,7 +106,7 @@ export async function run(): Promise<void> {
         url: `${server.url}/v1/${path}`,
         headers: { ...server.headers, "Content-Type": `application/${type}` },
       };
-      const peak = await peakLiveBytes(server, sendAll(target, bodies, bodies.length));
+      const peak = await peakLiveBytes(server, () => sendAll(target, bodies, bodies.length));
       if (peak > MOST_BYTES) process.exitCode = 1;
       rows.push([name, ((bodies[0]?.length ?? 0) / MB).toFixed(0), (peak / MB).toFixed(0)]);
     } finally {

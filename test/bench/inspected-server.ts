@@ -2,6 +2,7 @@
 
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sum } from "d3-array";
 import { fetch, Miniflare } from "miniflare";
 import { packageFile } from "../../clients/cli/package-files.ts";
 import { migrate } from "../../clients/cli/server/runtime.ts";
@@ -9,6 +10,8 @@ import { readWranglerConfig } from "../../clients/cli/wrangler-config.ts";
 import type { Target } from "./load.ts";
 
 const SAMPLE_MS = 25;
+/** It finds 50 MB to within about 2. */
+const SAMPLED_BYTES = 2 ** 16;
 const KEY = "a-key-for-this-benchmark-only";
 
 /** Memory peaks while a write is on its way to D1, which locally takes no time. */
@@ -63,21 +66,34 @@ export async function startInspectedServer(databaseDelayMs: number): Promise<Ins
   };
 }
 
-/** The most that is live while `work` runs: the heap after a full collection, and the buffers outside it. */
-export async function peakLiveBytes({ inspect }: InspectedServer, work: Promise<unknown>): Promise<number> {
+interface ProfileNode {
+  selfSize: number;
+  children: ProfileNode[];
+}
+
+const bytesUnder = ({ selfSize, children }: ProfileNode): number => selfSize + sum(children, bytesUnder);
+
+/**
+ * The most that is live while `work` runs: the heap before it, what it has added that outlives a full collection, and the
+ * buffers outside the heap. The heap's size would not do, since the Worker may run between a collection and the question.
+ */
+export async function peakLiveBytes({ inspect }: InspectedServer, work: () => Promise<unknown>): Promise<number> {
   // workerd never answers `collectGarbage`, but asking for a sampling profile collects too.
-  await inspect("HeapProfiler.startSampling", { samplingInterval: 2 ** 30 });
+  const measure = () =>
+    Promise.all([
+      inspect<{ profile: { head: ProfileNode } }>("HeapProfiler.getSamplingProfile"),
+      inspect<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage"),
+    ]);
+  await inspect("HeapProfiler.startSampling", { samplingInterval: SAMPLED_BYTES });
+  const [before, { usedSize }] = await measure();
+  const base = usedSize - bytesUnder(before.profile.head);
   let [peak, isDone] = [0, false];
-  const done = work.finally(() => {
+  const done = work().finally(() => {
     isDone = true;
   });
   while (!isDone) {
-    // Both run in one turn of the isolate, so no garbage comes between them.
-    const [, { usedSize, backingStorageSize }] = await Promise.all([
-      inspect("HeapProfiler.getSamplingProfile"),
-      inspect<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage"),
-    ]);
-    peak = Math.max(peak, usedSize + backingStorageSize);
+    const [{ profile }, { backingStorageSize }] = await measure();
+    peak = Math.max(peak, base + bytesUnder(profile.head) + backingStorageSize);
     await sleep(SAMPLE_MS);
   }
   await done;
