@@ -68,6 +68,12 @@ function isOnly(trouble: "failing" | "slow", { health }: Skill): boolean {
 
 const beganBeforeFix = ({ since }: Alert, issue?: Issue): boolean => since <= (issue?.proof?.time ?? "");
 
+/** A mark alone proves nothing, and a fix may help only in part. */
+function hasEnded({ proof }: Issue): boolean {
+  if (proof?.verdict !== "helped") return false;
+  return proof.after.sessions <= 1 || rateOf(proof.after) <= TOLERATED_SHARE * rateOf(proof.before);
+}
+
 /** A score looks back 30 days, and an alert waits for calm ones, so both outlast a fix that has ended their cause. */
 function isSettled({ issue, skill, alerts, helped }: Entry, pending: readonly Proposal[]): boolean {
   if (!issue) {
@@ -76,9 +82,9 @@ function isSettled({ issue, skill, alerts, helped }: Entry, pending: readonly Pr
   }
   if (needsAction(issue)) return false;
   if (!skill && alerts.length === 0) return true;
-  const { before, after } = issue.proof ?? {};
-  const goesOn = before && after && after.sessions > 1 && rateOf(after) > TOLERATED_SHARE * rateOf(before);
-  return !goesOn && (!skill || isOnly("failing", skill)) && alerts.every((alert) => beganBeforeFix(alert, issue));
+  return (
+    hasEnded(issue) && (!skill || isOnly("failing", skill)) && alerts.every((alert) => beganBeforeFix(alert, issue))
+  );
 }
 
 export type Causes = Pick<Report, "issues" | "alerts" | "needs_attention" | "proposals" | "fixes">;
@@ -116,6 +122,10 @@ function gather(report: Causes): Entry[] {
   return all;
 }
 
+function tellsOf(entry: Entry, applied: Proposal): boolean {
+  return entry.helped === applied || (entry.issue?.status === "fixed" && isPartOf(entry, applied));
+}
+
 export interface SortedCauses {
   /** What has just broken comes first. Then the issues keep their order. */
   attention: Entry[];
@@ -144,7 +154,7 @@ export function sortCauses(report: Causes): SortedCauses {
     settled,
     troubled: report.needs_attention.filter((one) => !settled.some(({ skill }) => skill === one)),
     proposals: report.proposals.filter((one) => !settled.some((entry) => entry.skill && isPartOf(entry, one))),
-    fixes: report.fixes.filter((one) => !attention.some(({ helped }) => helped === one)),
+    fixes: report.fixes.filter((one) => !attention.some((entry) => tellsOf(entry, one))),
   };
 }
 

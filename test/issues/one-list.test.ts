@@ -83,6 +83,34 @@ test.each([
   expect(/^## (Needs attention|Proposals)/m.test(markdown)).toBe(failingOfTen > 0);
 });
 
+test.each([
+  ["helped", [], 0],
+  ["helped", ["again"], 1],
+  ["too_early", [], 1],
+])(
+  "with an applied proposal that is judged %s and the pending ones %j, %i skills need attention",
+  (verdict, pending, count) => {
+    const proposal = { kind: "low_success", subject: "sync", subject_kind: "skill", findings: [] };
+    const skill = {
+      name: "sync",
+      kind: "skill",
+      successes: 8,
+      failures: 90,
+      health: { findings: [{ kind: "failing" }] },
+    };
+    const report = {
+      issues: [],
+      alerts: [],
+      needs_attention: [skill],
+      proposals: pending.map(() => proposal),
+      fixes: [{ ...proposal, fix: { verdict } }],
+    };
+    const { attention, troubled, fixes } = sortCauses(report as never);
+    expect([attention.length, troubled.length]).toEqual([count, count]);
+    expect(attention.filter(({ helped }) => helped).length + fixes.length).toBe(1);
+  },
+);
+
 test("a broken tool shows once, with its issue and its score", async () => {
   const call = { skill: "lookup", outcome: "failed", error: "orders of ada are private" };
   await server.send(
