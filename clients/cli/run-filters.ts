@@ -21,6 +21,8 @@ const FILTERS = {
   failed_tool: "in which it failed",
   issue: "that show the issue with this id",
   signal: "that have this signal",
+  experiment: "that the experiment with this id assigned",
+  judged: "that verdicts count, if this is true",
   q: "with these words in the task, output or error",
   from: "from this day on, as YYYY-MM-DD",
 } satisfies Record<Exclude<keyof RunFilter, "days" | "to">, string>;

@@ -143,6 +143,11 @@ export const RunFilter = z.object({
   failed_tool: Name.optional().meta({ description: "Runs in which a call of it failed." }),
   issue: Name.optional().meta({ description: "Runs that show the issue with this id." }),
   signal: Signal.optional(),
+  experiment: Name.optional().meta({ description: "Runs that the experiment with this id assigned." }),
+  judged: z
+    .literal("true", { error: "must be true" })
+    .optional()
+    .meta({ description: "Leaves out the test runs that verdicts on these days leave out." }),
   q: z.string().max(500).optional().meta({ description: "Words that are all in the task, the output or the error." }),
   success: z.enum(["true", "false", "unknown"], { error: "must be true, false or unknown" }).optional(),
   reward: Name.optional().meta({ description: "Runs that have this reward. Without it, the bounds apply to any." }),

@@ -121,6 +121,10 @@ test("an agent's two prompts stay apart, and equal rewards have no interval", ()
         runsOf("reply", "2", 6, 1),
       ].flat(),
     ]);
+    // The figures leave out a test run, so their links do too.
+    await server.send([
+      { type: "run", id: "tried", agent: "desk", prompt: "triage", prompt_version: "1", environment: "ci" },
+    ]);
     await visit(page, "/agents/agent/?name=desk");
     const triage = page.getByRole("region", { name: /prompt version · triage/ });
     expect(await triage.innerText()).not.toContain("1 to 1");

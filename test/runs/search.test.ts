@@ -53,6 +53,21 @@ test.for<[Record<string, string>, string[]]>([
   expect(await ids(query)).toEqual(expected);
 });
 
+test("a figure's own runs can be listed: those that verdicts count, and those that an experiment assigned", async () => {
+  const run = (id: string, agent: string, fields = {}) => ({ type: "run", id, agent, model: "m", ...fields });
+  await server.send([
+    run("live", "mixed", { assignment: "12.ab" }),
+    run("later", "mixed", { assignment: "120.ab" }),
+    run("tried", "mixed", { environment: "Staging" }),
+    run("drafted", "draft", { environment: "dev" }),
+  ]);
+  expect(await ids({ model: "m" })).toEqual(["drafted", "later", "live", "tried"]);
+  expect(await ids({ model: "m", judged: "true", sort: "cost" })).toEqual(["drafted", "later", "live"]);
+  expect(await ids({ model: "m", judged: "true", environment: "Staging" })).toEqual(["tried"]);
+  expect((await list({ judged: "true", sort: "duration", limit: "3" })).runs).toHaveLength(3);
+  expect(await ids({ experiment: "12" })).toEqual(["live"]);
+});
+
 test("the total is exact up to 10,000, and an issue lists its runs", async () => {
   expect(await list({ release: "1.7", limit: "5" })).toMatchObject({ total: 103, total_capped: false });
   expect(await list({})).toMatchObject({ total: 10_000, total_capped: true });

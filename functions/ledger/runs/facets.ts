@@ -16,6 +16,8 @@ export function facetsOf(
     ...{ session, user, project, environment, release, prompt, model },
     agent: work.agent,
     prompt_version: run.promptVersion,
+    experiment: run.assignment?.split(".")[0] ?? null,
+    test_of: run.isTest ? work.agent : null,
     success: String(work.success ?? "unknown"),
     reward: [...scores.keys()],
     score: [...scores].flatMap(([name, score]) => [...scoreBands(name, score), ...scoreBands(undefined, score)]),

@@ -117,7 +117,8 @@ export async function runStepWrites(db: Database, step: RunStep): Promise<Statem
   }));
   const usual = usualLengths([...lengths, ...ownLengths]);
   const entering = appraised.map(({ run, agentId, work, appraisal, contribution }) => {
-    const diagnosis = diagnose(run, work, usual.get(agentId) ?? 0);
+    const former = run.counted === null ? undefined : unpackContribution(run.counted);
+    const diagnosis = diagnose(run, work, usual.get(agentId) ?? 0, former?.length);
     const entry = entryOf(
       run.time,
       facetsOf(run, work, diagnosis, appraisal.scores),
@@ -128,6 +129,7 @@ export async function runStepWrites(db: Database, step: RunStep): Promise<Statem
       run,
       agentId: holderOf(agentId, run.isTest === 1),
       scores: appraisal.scores,
+      former,
       contribution,
       diagnosis,
       entry,
@@ -137,7 +139,7 @@ export async function runStepWrites(db: Database, step: RunStep): Promise<Statem
 
   const movements: Movement[] = [];
   const counted: (typeof countedRuns.$inferSelect)[] = [];
-  for (const { run, agentId, scores, contribution, diagnosis, entry } of entering) {
+  for (const { run, agentId, scores, former, contribution, diagnosis, entry } of entering) {
     const packed = packContribution(contribution);
     if (run.counted === packed && isSameDiagnosis(run, diagnosis) && run.digest === entry.digest) continue;
     counted.push({
@@ -149,7 +151,7 @@ export async function runStepWrites(db: Database, step: RunStep): Promise<Statem
       scores: JSON.stringify(Object.fromEntries(scores)),
     });
     if (run.counted === packed) continue;
-    if (run.counted !== null) movements.push({ agentId, sign: -1, contribution: unpackContribution(run.counted) });
+    if (former) movements.push({ agentId, sign: -1, contribution: former });
     movements.push({ agentId, sign: 1, contribution });
   }
   // A run that was renamed may go to a cell that was not read ahead.

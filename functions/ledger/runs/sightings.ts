@@ -11,14 +11,14 @@ import type { Statement } from "../../base/storage/database.ts";
 import { jsonList } from "../../base/storage/json-rows.ts";
 import { replaceRows } from "../../base/storage/replace-rows.ts";
 import { holderOf } from "../environments.ts";
-import { unpackContribution } from "./contribution.ts";
 import type { ChangedRun } from "./step.ts";
 
 export interface Diagnosis extends Pick<typeof countedRuns.$inferSelect, "signals" | "concern" | "sighted"> {
   rows: (typeof sightings.$inferSelect)[];
 }
 
-export function diagnose(run: ChangedRun, work: Work, usualLength: number): Diagnosis {
+/** `countedLength` is the run's own when it was last counted. */
+export function diagnose(run: ChangedRun, work: Work, usualLength: number, countedLength?: number | null): Diagnosis {
   const { seq: runSeq, agentId, isTest } = run;
   const { time, session, project } = work;
   const rows = findSightings(work).map(({ clues, ...sighting }) => ({
@@ -29,8 +29,7 @@ export function diagnose(run: ChangedRun, work: Work, usualLength: number): Diag
   const signals = signalsOf(work);
   const sighted = rows.length === 0 ? null : quickHash(JSON.stringify(rows)).toString(36);
   // The usual length drifts, so a run keeps its concern until it changes itself.
-  const isUnchanged =
-    run.signals === signals.join() && run.counted !== null && unpackContribution(run.counted).length === lengthOf(work);
+  const isUnchanged = run.signals === signals.join() && countedLength === lengthOf(work);
   const concern = (isUnchanged ? run.concern : null) ?? concernOf(work, signals, usualLength);
   return { rows, sighted, signals: signals.join(), concern };
 }

@@ -41,6 +41,7 @@ export interface ChangedRun extends StoredRun, WorkRow, EntryMark {
   user: string | null;
   environment: string | null;
   release: string | null;
+  assignment: string | null;
   isTest: 0 | 1;
   searchedText: string;
 }
@@ -76,7 +77,7 @@ function readsFor({ isChanged, withUsage, withRewards }: Choice, mostParts: numb
         ${countedRuns.contribution} AS counted, ${countedRuns.concern} AS concern, ${countedRuns.signals} AS signals,
         ${countedRuns.sighted} AS sighted, ${countedRuns.slot} AS slot, ${countedRuns.digest} AS digest,
         ${runs.user} AS user, ${runs.environment} AS environment, ${runs.release} AS "release", ${SEARCHED_TEXT} AS searchedText,
-        ${isTest(runs.environment)} AS isTest
+        ${runs.assignment} AS assignment, ${isTest(runs.environment)} AS isTest
       FROM ${runs} ${WITH_COUNT} WHERE ${isChanged}`),
     selectUsage<{ run: number; skill: string | null; idleMs: number | null }>(
       withUsage,

@@ -1,21 +1,22 @@
 // Turns the filters of the runs list into a query of the index.
 import { and, type SQL, sql } from "drizzle-orm";
-import { DAY_MS, dateToDay, dayOf } from "../../../schema/plain/days.ts";
+import { DAY_MS, type DayRange, dateToDay, dayOf } from "../../../schema/plain/days.ts";
 import { countedRuns } from "../../../schema/tables/runs.ts";
-import { skills } from "../../../schema/tables/subjects.ts";
+import { agents, skills } from "../../../schema/tables/subjects.ts";
 import { PERSONAL_DIMENSIONS } from "../../../schema/wire/dimensions.ts";
 import type { RunFilter } from "../../../schema/wire/runs.ts";
 import { storedForms } from "../../base/pseudonyms.ts";
 import type { Scope } from "../../base/scope.ts";
 import { readRows } from "../../base/storage/database.ts";
 import { cleanName } from "../../base/text.ts";
+import { hasOtherRuns } from "../environments.ts";
 import { isNamed, namesOf } from "../skill-names.ts";
 import { keyOf, RUN_SEARCH, seqIn, slotOf } from "./entries.ts";
 import { EVERY_RUN, type Facet, NO_RUN, scoreBands, termOf, wordsOf } from "./terms.ts";
 
 const TOOL_FACETS = ["tool", "failed_tool"] as const;
 const FACETS = [
-  ...["agent", "prompt", "prompt_version", "model", "success", "reward", "issue", "signal"],
+  ...["agent", "prompt", "prompt_version", "model", "success", "reward", "issue", "signal", "experiment"],
   ...["project", "environment", "release", ...PERSONAL_DIMENSIONS, ...TOOL_FACETS],
 ] as const satisfies (Facet & keyof RunFilter)[];
 
@@ -65,22 +66,38 @@ function rewardBounds({ reward, min_reward, max_reward }: RunFilter): SQL | unde
     WHERE ${countedRuns.runSeq} = ${seqIn(KEY)} AND ${isWithin})`;
 }
 
+/** Earlier than any run. SQL has no word for infinity. */
+const EARLIEST_DAY = -1e8;
+
+/** The terms of the test runs that verdicts leave out: those of agents that also did other work in these days. */
+async function unjudgedTerms({ db }: Scope, { from, to }: DayRange): Promise<string[]> {
+  const range = { from: Math.max(from, EARLIEST_DAY), to };
+  const hasBoth = and(hasOtherRuns(sql`-${agents.id}`, range), hasOtherRuns(agents.id, range));
+  const found = await readRows<{ name: string }>(
+    db,
+    sql`SELECT ${agents.name} AS name FROM ${agents} WHERE ${hasBoth}`,
+  );
+  return found.map(({ name }) => termOf("test_of", name));
+}
+
 /** Start it beside the snapshot, whose round trip it then shares. */
 export async function readMatches(scope: Scope, filter: RunFilter): Promise<Matches> {
-  const facets = await Promise.all(
-    FACETS.filter((facet) => filter[facet] !== undefined).map(async (facet) => {
-      const forms = new Set(await formsOf(scope, facet, filter[facet] as string));
-      return `(${[...forms].map((form) => termOf(facet, form)).join(" OR ")})`;
-    }),
-  );
   const lastDay = filter.to === undefined ? dayOf(scope.now) : dateToDay(filter.to);
-  const firstDay = Math.max(
+  const from = Math.max(
     filter.from === undefined ? -Infinity : dateToDay(filter.from),
     filter.days === undefined ? -Infinity : lastDay + 1 - filter.days,
   );
+  const [unjudged, ...facets] = await Promise.all([
+    filter.judged && filter.environment === undefined ? unjudgedTerms(scope, { from, to: lastDay }) : [],
+    ...FACETS.filter((facet) => filter[facet] !== undefined).map(async (facet) => {
+      const forms = new Set(await formsOf(scope, facet, filter[facet] as string));
+      return `(${[...forms].map((form) => termOf(facet, form)).join(" OR ")})`;
+    }),
+  ]);
+  const wanted = [...facets, ...wordTerms(filter.q), ...scoreTerms(filter)].join(" AND ") || EVERY_RUN;
   return {
-    terms: [...facets, ...wordTerms(filter.q), ...scoreTerms(filter)].join(" AND ") || EVERY_RUN,
-    from: slotOf(firstDay * DAY_MS),
+    terms: unjudged.length === 0 ? wanted : `((${wanted}) NOT (${unjudged.join(" OR ")}))`,
+    from: slotOf(from * DAY_MS),
     to: slotOf(filter.to === undefined ? Infinity : (lastDay + 1) * DAY_MS - 1),
     bounds: rewardBounds(filter),
   };

@@ -7,7 +7,7 @@ import type { RunSort } from "../../../schema/wire/runs.ts";
 
 export type Facet =
   | Dimension
-  | ("agent" | "prompt" | "prompt_version" | "model" | "success")
+  | ("agent" | "prompt" | "prompt_version" | "model" | "success" | "experiment" | "test_of")
   | ("reward" | "score" | "tool" | "failed_tool" | "issue" | "signal" | "word");
 
 export const EVERY_RUN = "all";

@@ -1,6 +1,6 @@
 // The live site's addresses. Each keeps the reader's period, and a list's filters stay with it and its entries.
 import { dayOf, daysEnding, dayToDate } from "../../../schema/plain/days.ts";
-import { currentRange, DEFAULT_DAYS, isChosen } from "../lib/range.ts";
+import { currentRange, DEFAULT_DAYS, isChosen, today } from "../lib/range.ts";
 import { paramsOf, withQuery } from "../lib/url-state.ts";
 import type { Links } from "../views/links.tsx";
 import { RUN_FILTERS } from "./runs/filter-names.ts";
@@ -22,11 +22,13 @@ export function sharedFilters(): Query {
   return paramsOf(["agent", "environment"]);
 }
 
-/** The runs behind a figure of the period on screen. */
+/** The runs behind a figure. It is of the period on screen, unless `filter` names days of its own. */
 export function runsHref(filter: Query): string {
+  const query = { ...sharedFilters(), ...filter, judged: "true" };
+  if (filter.from || filter.days) return withQuery("/runs/", { to: currentRange().to || today(), ...query });
   // Left alone, the list of runs would cover all time.
   const from = isChosen(currentRange()) ? null : dayToDate(daysEnding(dayOf(Date.now()), Number(DEFAULT_DAYS)).from);
-  return pageHref("/runs/", { ...sharedFilters(), ...filter, from });
+  return pageHref("/runs/", { ...query, from });
 }
 
 export function runListHref(path = "/runs/", query: Query = {}): string {

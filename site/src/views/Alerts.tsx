@@ -7,6 +7,7 @@ import { Capped } from "../components/Capped.tsx";
 import { Section } from "../components/Layout.tsx";
 import { formatDuration, formatPercent } from "../lib/format.ts";
 import { language, t } from "../lib/language.ts";
+import { today } from "../lib/range.ts";
 import { type RunFilter, RunsLink, SubjectLink } from "./links.tsx";
 
 const FORMATS: Record<Alert["kind"], (value: number, alert: Alert) => string> = {
@@ -19,10 +20,11 @@ const FORMATS: Record<Alert["kind"], (value: number, alert: Alert) => string> = 
   silence: (calls) => t.alertsPage.callsADay({ calls: formatFigure(calls) }),
 };
 
-export function runsOfAlert({ kind, subject, subject_kind, reward, segment }: Alert): RunFilter {
-  if (subject_kind !== "agent") return { ...segment, [kind === "failures" ? "failed_tool" : "tool"]: subject };
+export function runsOfAlert({ kind, subject, subject_kind, reward, segment, since, until }: Alert): RunFilter {
+  const where = { ...segment, from: since, to: until ?? today() };
+  if (subject_kind !== "agent") return { ...where, [kind === "failures" ? "failed_tool" : "tool"]: subject };
   const sort = kind === "cost" ? "cost" : kind === "run_latency" ? "duration" : null;
-  return { ...segment, agent: subject, reward, sort, success: kind === "run_failures" ? "false" : null };
+  return { ...where, agent: subject, reward, sort, success: kind === "run_failures" ? "false" : null };
 }
 
 function Status({ outcome }: Alert): JSX.Element {

@@ -50,8 +50,8 @@ function keyOf({ issue, skill, alerts }: Entry): string {
 function runsOf({ issue, skill, alerts: [alert] }: Entry): RunFilter | undefined {
   if (issue) return issue.examples.length > 0 ? { issue: issue.id } : undefined;
   if (alert) return runsOfAlert(alert);
-  const isFailing = skill && findingOf(skill.health.findings, "failing");
-  return { [isFailing ? "failed_tool" : "tool"]: skill?.name };
+  const failing = skill && findingOf(skill.health.findings, "failing");
+  return failing ? { failed_tool: skill.name, days: failing.span.days?.toString() } : { tool: skill?.name };
 }
 
 function EntryRow({ entry }: { entry: ListedEntry }): JSX.Element {

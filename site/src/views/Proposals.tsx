@@ -5,6 +5,7 @@ import type { Fix, Proposal } from "../../../schema/wire/proposals.ts";
 import { describeAftermath } from "../../../schema/wording/attention.ts";
 import { findingOf } from "../../../schema/wording/findings.ts";
 import { describeFix } from "../../../schema/wording/fixes.ts";
+import { dateOf } from "../../../schema/wording/format.ts";
 import { describeProposal } from "../../../schema/wording/proposals.ts";
 import { joinSentences } from "../../../schema/wording/sentences.ts";
 import { Badge, type Tone } from "../components/Badge.tsx";
@@ -13,6 +14,7 @@ import { Section } from "../components/Layout.tsx";
 import { Notice } from "../components/States.tsx";
 import { formatTime } from "../lib/format.ts";
 import { language, t } from "../lib/language.ts";
+import { DEFAULT_DAYS, today } from "../lib/range.ts";
 import { NextStep } from "./Attention.tsx";
 import { runsOfPattern } from "./agents/Suggestions.tsx";
 import { Decision } from "./Decision.tsx";
@@ -63,7 +65,7 @@ function ProposalRow({ proposal, entry }: { proposal: Proposal; entry?: Entry })
         <Aftermath entry={entry} />
         {runs && (
           <p class="row controls">
-            <RunsLink filter={runs} />
+            <RunsLink filter={{ ...runs, days: DEFAULT_DAYS, to: closed_at ? dateOf(closed_at) : today() }} />
           </p>
         )}
       </div>

@@ -72,7 +72,7 @@ function AnalysisView({ analysis, alerts }: { analysis: Analysis; alerts: Alert[
       {analysis.test_only && <Notice>{t.segments.testOnlyHint}</Notice>}
       {low && (
         <Notice tone="warning">
-          <a href={runsHref({ agent: agent_id, [low.dimension]: low.value })}>
+          <a href={runsHref({ agent: agent_id, reward: analysis.reward, [low.dimension]: low.value })}>
             {describeConcentration("rewards", low, language())}
           </a>
         </Notice>

@@ -47,8 +47,9 @@ function rangeText({ range, range_inferred, clamped, flagged, count }: RewardSer
 function Groups(props: {
   analysis: Analysis;
   field: string;
-  /** Set where the agent has several. */
   prompt?: string | null;
+  /** Set where no filter tells its runs from others. */
+  isUnlinked?: boolean;
   title: string;
   groups: [string | null, Group][];
 }): JSX.Element {
@@ -56,14 +57,14 @@ function Groups(props: {
   const rows = props.groups.map(([label, group]) => ({ ...group, label }));
   type Row = (typeof rows)[number];
   const runsOf = ({ label }: Row): RunFilter | undefined =>
-    label === null ? undefined : { agent, prompt: props.prompt, [props.field]: label };
+    label === null || props.isUnlinked ? undefined : { agent, prompt: props.prompt, [props.field]: label };
   const link = (row: Row): JSX.Element | string =>
-    row.label === null ? (
-      MISSING
-    ) : (
+    runsOf(row) ? (
       <a class="name" href={runsHref({ ...runsOf(row) })}>
         {row.label}
       </a>
+    ) : (
+      (row.label ?? MISSING)
     );
   const rewardOf = ({ rewards }: Row): RewardSeries | undefined =>
     Object.values(rewards).find(({ name }) => name === reward);
@@ -106,6 +107,7 @@ export function Breakdowns({ analysis }: { analysis: Analysis }): JSX.Element {
           analysis={analysis}
           field="prompt_version"
           prompt={prompt}
+          isUnlinked={prompt === null && prompts.size > 1}
           title={t.agentsPage.byPromptVersion + (prompt === null ? "" : ` · ${prompt}`)}
           groups={versions.map((group) => [group.prompt_version, group])}
         />

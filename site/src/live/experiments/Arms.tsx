@@ -9,19 +9,21 @@ import { figureColumn, secondary } from "../../components/columns.tsx";
 import { type Column, Table } from "../../components/Table.tsx";
 import { formatCount, formatPercent, intervalText, MISSING } from "../../lib/format.ts";
 import { language, t } from "../../lib/language.ts";
+import { today } from "../../lib/range.ts";
 import { withQuery } from "../../lib/url-state.ts";
 
-function armColumns({ prompt, arms, winner, goal, started_at, ended_at }: Experiment): Column<Arm>[] {
+function armColumns({ id, arms, winner, goal, started_at, ended_at }: Experiment): Column<Arm>[] {
   const phrases = t.experiments;
   const ends = arms.flatMap(({ lift_interval }) => lift_interval ?? []);
   const domain = [Math.min(0, ...ends), Math.max(0, ...ends)] as const;
   const traffic = figureColumn("traffic", phrases.columns.traffic, ({ weight }: Arm) => weight, formatPercent);
   const runsOf = (version: string): string =>
     withQuery("/runs/", {
-      prompt,
+      experiment: id,
       prompt_version: version,
+      judged: "true",
       from: dateOf(started_at),
-      to: ended_at && dateOf(ended_at),
+      to: ended_at ? dateOf(ended_at) : today(),
     });
   const cost: Column<Arm> = {
     id: "cost",

@@ -53,7 +53,7 @@ function Trend({ issue: { daily, proof } }: { issue: Issue }): JSX.Element | nul
 function NewestRuns({ issue }: { issue: string }): JSX.Element {
   const { days, to } = useRange();
   const list = useResource<RunList>(
-    withQuery("/v1/runs", { issue, days: days || DEFAULT_DAYS, to, limit: NEWEST_RUNS }),
+    withQuery("/v1/runs", { issue, judged: "true", days: days || DEFAULT_DAYS, to, limit: NEWEST_RUNS }),
   );
   return (
     <Loaded resource={list}>
@@ -85,8 +85,12 @@ function IssueView({ issue }: { issue: Issue }): JSX.Element {
         items={[
           {
             label: words.sessionsHit,
-            value: runsFigure(formatCount(issue.sessions), examples.length > 0 ? { issue: id } : undefined),
+            value: formatCount(issue.sessions),
             note: words.outOf({ total: issue.total_sessions }),
+          },
+          {
+            label: t.common.runs,
+            value: runsFigure(formatCount(issue.runs), examples.length > 0 ? { issue: id } : undefined),
           },
           { label: t.common.calls, value: formatCount(issue.calls) },
           { label: words.cost, value: formatUsd(issue.cost_usd) },

@@ -20,6 +20,7 @@ function labelsOf(): Filters {
     ...{ model: words.model, success: common.outcome, tool: words.tool, failed_tool: words.failedTool },
     ...{ issue: words.issue, signal: words.signal, session, user, project, environment, release },
     ...{ reward: common.reward, min_reward: words.atLeast, max_reward: words.atMost },
+    ...{ experiment: words.experiment, judged: words.testRuns },
   };
 }
 
@@ -28,6 +29,7 @@ function choicesOf(): Partial<Record<keyof Filters, Record<string, string>>> {
   return {
     success: { true: successLabel(true), false: successLabel(false), unknown: successLabel(null) },
     signal: t.runSteps.signals,
+    judged: { true: t.runsPage.asInVerdicts },
   };
 }
 

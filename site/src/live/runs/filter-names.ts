@@ -4,5 +4,5 @@ import { DIMENSIONS } from "../../../../schema/wire/dimension-names.ts";
 export const RUN_FILTERS = [
   ...["q", "agent", "prompt", "prompt_version", "model", "success", "tool", "failed_tool", "issue", "signal"],
   ...DIMENSIONS,
-  ...["reward", "min_reward", "max_reward"],
+  ...["reward", "min_reward", "max_reward", "experiment", "judged"],
 ] as const;

@@ -4,13 +4,12 @@ import { adviceOn, describePattern } from "../../../../schema/wording/patterns.t
 import { language } from "../../lib/language.ts";
 import type { RunFilter } from "../links.tsx";
 
-/** The filter of the runs list that finds a trait, where there is one. */
+/** The filter of the runs list that finds a trait, where there is one. Its search finds a word also outside the task. */
 const FILTER_OF: Partial<Record<TraitKind, string>> = {
   failed: "failed_tool",
   used: "tool",
   version: "prompt_version",
   model: "model",
-  word: "q",
 };
 
 export function runsOfPattern(agent: string, { trait, reward }: PatternFacts): RunFilter | undefined {
