@@ -2,7 +2,7 @@ import { finished } from "node:stream/promises";
 import JSON5 from "json5";
 import StreamArray from "stream-json/streamers/StreamArray.js";
 import StreamValues from "stream-json/streamers/StreamValues.js";
-import { isObject } from "../../../schema/plain/json-object.ts";
+import { isObject, type JsonObject } from "../../../schema/plain/json-object.ts";
 import { errorMessage } from "../errors.ts";
 import type { Abridge, FileRecord, Place } from "./reader.ts";
 import { readHead, readText, readUtf8, type TextOptions } from "./text.ts";
@@ -76,11 +76,14 @@ export async function* readJsonRecords(
   }
 }
 
-/** `cause` is the fault of a line that is no JSON. */
-function recordsIn(bytes: Buffer, line: number, cause: string, abridge?: Abridge): FileRecord[] {
-  const abridged = abridge?.(bytes);
-  const quick = abridged === undefined ? undefined : parseJson(abridged);
-  if (isObject(quick)) return [{ line, value: quick }];
+/** Nearly every line is one object of strict JSON. */
+function objectIn(bytes: Buffer, abridge: Abridge | undefined): JsonObject | undefined {
+  const value = parseJson(abridge?.(bytes) ?? bytes.toString());
+  return isObject(value) ? value : undefined;
+}
+
+/** What any other line holds. `cause` is the fault of one that is no JSON. */
+function recordsIn(bytes: Buffer, line: number, cause: string): FileRecord[] {
   // `trim` removes a byte-order mark, which files that were joined with `cat` have on later lines too.
   const json = bytes.toString().trim();
   if (json === "") return [];
@@ -100,30 +103,36 @@ export async function* splitLines(
   let line = 0;
   let begun: Buffer[] = [];
   let begunBytes = 0;
-  const take = (end: Buffer, cause: string): FileRecord[] => {
+  const records: FileRecord[] = [];
+  const take = (end: Buffer, cause: string): void => {
     line++;
-    if (begunBytes === 0) return recordsIn(end, line, cause, abridge);
-    const whole = begunBytes > MAX_LINE_BYTES ? undefined : Buffer.concat([...begun, end]);
-    [begun, begunBytes] = [[], 0];
-    return whole ? recordsIn(whole, line, cause, abridge) : [{ line, fault: "the line is longer than 64 MB" }];
+    if (begunBytes > MAX_LINE_BYTES) records.push({ line, fault: "the line is longer than 64 MB" });
+    else {
+      const bytes = begunBytes === 0 ? end : Buffer.concat([...begun, end]);
+      const value = objectIn(bytes, abridge);
+      if (value) records.push({ line, value });
+      else for (const record of recordsIn(bytes, line, cause)) records.push(record);
+    }
+    if (begunBytes > 0) [begun, begunBytes] = [[], 0];
   };
 
   let lineEnd: number | undefined;
   for await (const chunk of chunks) {
     lineEnd ??= chunk.includes(LF) ? LF : chunk.subarray(0, -1).includes(CR) ? CR : undefined;
-    const records: FileRecord[] = [];
     let start = 0;
     for (let end = chunk.indexOf(lineEnd ?? LF); end >= 0; end = chunk.indexOf(lineEnd ?? LF, start)) {
-      for (const record of take(chunk.subarray(start, end), "not valid JSON")) records.push(record);
+      take(chunk.subarray(start, end), "not valid JSON");
       start = end + 1;
       // The first line is often all that is wanted, to tell the format.
       if (line === 1) yield records.splice(0);
     }
     begunBytes += chunk.length - start;
-    if (begunBytes <= MAX_LINE_BYTES) begun.push(chunk.subarray(start));
-    yield records;
+    // A copy, since the next chunk may overwrite this one.
+    if (begunBytes <= MAX_LINE_BYTES && start < chunk.length) begun.push(Buffer.from(chunk.subarray(start)));
+    yield records.splice(0);
   }
-  yield take(Buffer.alloc(0), "the last line is cut off");
+  take(Buffer.alloc(0), "the last line is cut off");
+  yield records;
 }
 
 async function* splitItems(chunks: AsyncIterable<string>, layout: JsonLayout): AsyncGenerator<FileRecord[]> {

@@ -119,7 +119,7 @@ class FileReader {
   private async readRecords(path: string, batches: RecordBatches, reader: RecordReader): Promise<void> {
     for await (const records of batches) {
       for (const record of records) {
-        this.place = { line: record.line, item: record.item };
+        this.place = record;
         try {
           if ("fault" in record) this.summary.note("skipped", path, record, record.fault);
           else reader.read(record.value);

@@ -11,7 +11,7 @@ import { optimizerConfigFormat } from "./predecessors/optimizer-folders.ts";
 import { rewardsFormat, trajectoriesFormat } from "./predecessors/optimizer-runs.ts";
 import { isDerived, skillTrackerFormat } from "./predecessors/skill-tracker.ts";
 import type { ImportOptions, JsonFormat } from "./reader.ts";
-import { readHead, startsWith, UNDECODABLE, WRONG_ENCODING } from "./text.ts";
+import { readHead, signatureOf, UNDECODABLE, WRONG_ENCODING } from "./text.ts";
 import { asTime } from "./values.ts";
 
 export type FileKind =
@@ -43,7 +43,7 @@ const UNKNOWN: FileKind = { kind: "foreign", cause: "it is of no known format" }
 export async function recognise({ path, named }: Omit<FoundFile, "stats">, options: ImportOptions): Promise<FileKind> {
   if (isSkillFile(path)) return { kind: "foreign", cause: 'it is a skill, which "agentvitals scan" registers' };
   try {
-    if (startsWith(path, SQLITE_SIGNATURE)) return { kind: "store" };
+    if (signatureOf(path, SQLITE_SIGNATURE)) return { kind: "store" };
     const head = await readHead(path, options);
     if (/^\s*(?:\[\s*\]\s*)?$/.test(head)) return EMPTY;
     if (head.startsWith("PK\u0003\u0004"))

@@ -18,36 +18,42 @@ export interface TextOptions {
   onProgress?: (bytes: number) => void;
 }
 
-export function startsWith(path: string, signature: Buffer): boolean {
-  const [file, start] = [openSync(path, "r"), Buffer.alloc(signature.length)];
+/** Which of these the file starts with, if any. */
+export function signatureOf(path: string, ...signatures: Buffer[]): Buffer | undefined {
+  const file = openSync(path, "r");
   try {
-    readSync(file, start, 0, start.length, 0);
-    return start.equals(signature);
+    const start = Buffer.allocUnsafe(Math.max(...signatures.map(({ length }) => length)));
+    const length = readSync(file, start, 0, start.length, 0);
+    return signatures.find((signature) => start.subarray(0, length).indexOf(signature) === 0);
   } finally {
     closeSync(file);
   }
 }
 
-/** Reading a plain file on this thread takes half the CPU that a stream of it does. */
+/** Those of files that have been read. New memory for each chunk would cost as much as reading into it. */
+const spareBuffers: Buffer[] = [];
+
+/** Reading a plain file on this thread takes half the CPU that a stream of it does. Each chunk overwrites the last. */
 function* readPlain(path: string, onProgress?: (bytes: number) => void): Generator<Buffer> {
   const file = openSync(path, "r");
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(LATER_CHUNK_BYTES);
   try {
     for (let done = 0; ; ) {
-      const chunk = Buffer.allocUnsafe(done === 0 ? CHUNK_BYTES : LATER_CHUNK_BYTES);
-      const length = readSync(file, chunk);
+      const length = readSync(file, buffer, 0, done === 0 ? CHUNK_BYTES : LATER_CHUNK_BYTES, null);
       if (length === 0) return;
       done += length;
       onProgress?.(done);
-      yield chunk.subarray(0, length);
+      yield buffer.subarray(0, length);
     }
   } finally {
+    spareBuffers.push(buffer);
     closeSync(file);
   }
 }
 
 async function* readBytes(path: string, onProgress?: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const [gzip, zstd] = [startsWith(path, GZIP), startsWith(path, ZSTD)];
-  if (!gzip) return yield* zstd ? unpackZstd(readPlain(path, onProgress)) : readPlain(path, onProgress);
+  const packing = signatureOf(path, GZIP, ZSTD);
+  if (packing !== GZIP) return yield* packing ? unpackZstd(readPlain(path, onProgress)) : readPlain(path, onProgress);
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // The pipeline passes an error on to the stream that it returns.
   for await (const chunk of pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})) {
@@ -60,7 +66,7 @@ function* unpackZstd(chunks: Iterable<Buffer>): Generator<Buffer> {
   const unpacked: Buffer[] = [];
   const stream = new Decompress((block) => unpacked.push(Buffer.from(block)));
   for (const chunk of chunks) {
-    stream.push(chunk);
+    stream.push(Buffer.from(chunk));
     yield* unpacked.splice(0);
   }
   stream.push(new Uint8Array(), true);
@@ -76,12 +82,16 @@ export async function* readText(path: string, options: TextOptions = {}): AsyncG
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   for await (const chunk of readBytes(path, options.onProgress)) {
     decoder ??= iconv.getDecoder(encodingOf(chunk, options));
-    yield decoder.write(chunk);
+    // Some decoders hold on to the bytes of an unfinished character.
+    yield decoder.write(Buffer.from(chunk));
   }
   yield decoder?.end() ?? "";
 }
 
-/** The same as bytes of UTF-8, for a reader that decodes only what it needs. A byte-order mark may be left in. */
+/**
+ * The same as bytes of UTF-8, for a reader that decodes only what it needs. A byte-order mark may be left in. A chunk
+ * holds only until the next is asked for.
+ */
 export async function* readUtf8(path: string, options: TextOptions = {}): AsyncGenerator<Buffer> {
   let isUtf8: boolean | undefined;
   for await (const chunk of readBytes(path, options.onProgress)) {
