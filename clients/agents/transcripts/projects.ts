@@ -6,7 +6,7 @@ import { greatest } from "d3-array";
 import { groupBy } from "../../../schema/plain/group-by.ts";
 import { remembered } from "../../../schema/plain/remembered.ts";
 import { readIfPresent } from "../../cli/files.ts";
-import { readText } from "../../cli/import/text.ts";
+import { readUtf8 } from "../../cli/import/text.ts";
 import { asText, parseJson } from "../../cli/import/values.ts";
 
 export interface Project {
@@ -121,13 +121,16 @@ export class Projects {
 /** A session may push to any repository, so only the names of `known` projects count. */
 async function repositoryNamedIn(files: string[], own: string, known: Set<string>): Promise<string> {
   const sessions: Set<string>[] = [];
+  const ownBytes = Buffer.from(own).toString("latin1");
   for (const file of files) {
     const names = new Set<string>();
     sessions.push(names);
     try {
-      for await (const text of readText(file)) {
+      for await (const bytes of readUtf8(file)) {
+        // The names are ASCII, and this is many times quicker than decoding.
+        const text = bytes.toString("latin1");
         // A mere link needs a second sign: a folder that is named as its branch, or one such as `shop-fix-login`.
-        const isBranch = /"gitBranch": ?"(?:[^"]*\/)?([^"]+)"/.exec(text)?.[1] === own;
+        const isBranch = /"gitBranch": ?"(?:[^"]*\/)?([^"]+)"/.exec(text)?.[1] === ownBytes;
         for (const [, field, stated, pushed, linked] of text.matchAll(REPOSITORY)) {
           const name = stated ?? pushed ?? linked ?? "";
           if (field === "repository_url" && /\w/.test(name)) return name;

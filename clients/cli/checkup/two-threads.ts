@@ -1,10 +1,10 @@
 // Reads transcripts on two threads, with the result that one would give.
 import { on } from "node:events";
 import { availableParallelism } from "node:os";
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { sum } from "d3-array";
 import type { FoundFile } from "../import/files.ts";
+import { optimizeLess } from "../import/optimize-less.ts";
 import { projectsOf } from "../import/read-files.ts";
 import type { ImportOptions } from "../import/reader.ts";
 import type { Problem } from "../import/summary.ts";
@@ -45,18 +45,7 @@ export function secondThreadFor(files: readonly FoundFile[]): Worker | undefined
   return thread;
 }
 
-/**
- * With both cores reading, Node 20's optimizing compiler costs more time than it saves. This leaves it only the hottest
- * functions. Later versions have no such flag.
- */
-function optimizeLess(): void {
-  if (availableParallelism() === 2 && process.versions.node.startsWith("20.")) {
-    setFlagsFromString("--interrupt-budget=1000000");
-  }
-}
-
 async function readOnThread(thread: Worker, order: Order): Promise<FamilyRead[]> {
-  optimizeLess();
   thread.ref();
   thread.postMessage({ ...order, families: order.families.map((files) => files.map(withoutReader)) });
   const read: FamilyRead[] = [];
@@ -87,6 +76,7 @@ export async function readRuns(
   take: (run: RunDigest) => void,
   thread?: Worker,
 ): Promise<void> {
+  optimizeLess();
   const reading = { options, projects: (await projectsOf(files)).known };
   const families = familiesOf(files);
   const taken = new Uint8Array(new SharedArrayBuffer(families.length));

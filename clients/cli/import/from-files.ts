@@ -17,9 +17,9 @@ function nothingFound(): CliError {
   return new CliError(`There are no transcripts or skills in ${homes.join(", ")}. Name their folders.`);
 }
 
-async function load(api: Api, places: SurveyedPlaces, options: ImportOptions, relay?: Relay): Promise<void> {
+async function load(api: Promise<Api>, places: SurveyedPlaces, options: ImportOptions, relay?: Relay): Promise<void> {
   const imported = await importFiles(api, places, options, relay);
-  const { skills, skipped } = await scanFolders(api, places.skills, options);
+  const { skills, skipped } = await scanFolders(await api, places.skills, options);
 
   for (const line of describeProblems(imported.problems.filter(({ file }) => !isSkillFile(file)))) printNote(line);
   for (const line of describeUndated(imported)) printNote(line);
@@ -38,12 +38,14 @@ export async function withServerOf<T>(
   use: (api: Api) => Promise<T>,
   relay?: Relay,
 ): Promise<T> {
-  const { runtime, key } = await startThrowAway({ vars: options.model ? languageModelVars() : {} });
+  const server = startThrowAway({ vars: options.model ? languageModelVars() : {} });
+  const api = server.then(({ runtime, key }) => Api.forBulk({ url: runtime.url, key }));
+  // The files are read while it starts. A failure is thrown where it is first awaited.
+  api.catch(() => {});
   try {
-    const api = Api.forBulk({ url: runtime.url, key });
     await load(api, places, options, relay);
-    return await use(api);
+    return await use(await api);
   } finally {
-    await runtime.stop();
+    await (await server).runtime.stop();
   }
 }

@@ -3,6 +3,7 @@ import { TranscriptHistory } from "../../agents/transcripts/history.ts";
 import type { Api } from "../api.ts";
 import { CliError } from "../errors.ts";
 import { withProgress } from "../progress.ts";
+import { optimizeLess } from "./optimize-less.ts";
 import { type Destination, projectsOf, readFiles } from "./read-files.ts";
 import type { ImportOptions } from "./reader.ts";
 import { KNOWN_FORMATS } from "./recognise.ts";
@@ -18,12 +19,14 @@ export async function importPaths(api: Api, paths: string[], options: ImportOpti
 /** Stands between the files and the server. */
 export type Relay = (server: Destination) => Destination;
 
+/** A server that is still starting is waited for only once there is enough to send. */
 export async function importFiles(
-  api: Api,
+  api: Api | Promise<Api>,
   { files, readable, summary }: Survey,
   options: ImportOptions,
   relay: Relay = (server) => server,
 ): Promise<ImportSummary> {
+  optimizeLess();
   const history = new TranscriptHistory(await projectsOf(readable));
   const job = { destination: relay(new Sender(api, summary, options)), options, summary, history };
   const optimizerFolders = await withProgress(
@@ -36,7 +39,7 @@ export async function importFiles(
     if (optimizerFolders.claimPrompt(path)) summary.countFile("Agent Optimizer");
     else summary.note("skipped", path, {}, source.cause);
   }
-  await optimizerFolders.send(api, summary, options);
+  await optimizerFolders.send(await api, summary, options);
   return summary;
 }
 

@@ -42,7 +42,7 @@ export class Sender {
   private reachedServer = false;
 
   constructor(
-    private readonly api: Api,
+    private readonly api: Api | Promise<Api>,
     private readonly summary: ImportSummary,
     private readonly options: { content?: boolean; timeoutMs?: number } = {},
   ) {}
@@ -108,8 +108,9 @@ export class Sender {
 
   private async sendEvents({ items, origins }: Batch): Promise<void> {
     const { timeoutMs } = this.options;
+    const api = await this.api;
     const result = await this.retrying(() =>
-      postEventsJson(this.api, `[${items.join(",")}]`, timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined),
+      postEventsJson(api, `[${items.join(",")}]`, timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined),
     );
     this.summary.accepted += result.accepted;
     this.summary.duplicates += result.duplicates;
@@ -125,7 +126,8 @@ export class Sender {
       body: `{"${route === "traces" ? "resourceSpans" : "resourceLogs"}":[${items.join(",")}]}`,
       headers: { "content-type": "application/json", ...(this.options.content && { "agentvitals-content": "true" }) },
     };
-    const response = await this.retrying(() => this.api.request("POST", `/v1/${route}`, request));
+    const api = await this.api;
+    const response = await this.retrying(() => api.request("POST", `/v1/${route}`, request));
     for (const count of ["accepted", "duplicates", "ignored"] as const) {
       this.summary[count] += Number(response.headers.get(`agentvitals-${count}`));
     }

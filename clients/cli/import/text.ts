@@ -82,8 +82,7 @@ export async function* readText(path: string, options: TextOptions = {}): AsyncG
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   for await (const chunk of readBytes(path, options.onProgress)) {
     decoder ??= iconv.getDecoder(encodingOf(chunk, options));
-    // Some decoders hold on to the bytes of an unfinished character.
-    yield decoder.write(Buffer.from(chunk));
+    yield decoder.write(chunk);
   }
   yield decoder?.end() ?? "";
 }

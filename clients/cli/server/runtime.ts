@@ -28,6 +28,8 @@ export interface RuntimeOptions {
   adminKey?: string;
   workerPath?: string;
   vars?: Record<string, string>;
+  /** The folder is deleted afterwards, so it is not scrubbed first. */
+  throwAway?: boolean;
   /** For tests. Miniflare does not sync a bucket's files to disk, so the local server keeps steps in its database. */
   bucket?: boolean;
 }
@@ -83,7 +85,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     stopping ??= miniflare
       .dispose()
       .finally(() => disk.stop())
-      .then(() => scrubDeletedText(d1Persist))
+      .then(() => (options.throwAway ? undefined : scrubDeletedText(d1Persist)))
       .finally(unlock);
     return stopping;
   };

@@ -11,5 +11,5 @@ export async function startThrowAway(
   const dataDir = mkdtempSync(join(tmpdir(), "agentvitals-"));
   process.once("exit", () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
   const key = newAdminKey();
-  return { runtime: await startRuntime({ ...options, dataDir, adminKey: key }), key };
+  return { runtime: await startRuntime({ ...options, dataDir, adminKey: key, throwAway: true }), key };
 }

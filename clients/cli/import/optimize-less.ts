@@ -1,0 +1,12 @@
+import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * On two cores, Node 20's optimizing compiler takes more time from a second thread or the server than it saves. This
+ * leaves it only the hottest functions. Later versions have no such flag.
+ */
+export function optimizeLess(): void {
+  if (availableParallelism() <= 2 && process.versions.node.startsWith("20.")) {
+    setFlagsFromString("--interrupt-budget=1000000");
+  }
+}
