@@ -2,13 +2,7 @@
 
 import { type Command, forEachChild, parse, type SyntaxNode, type Word } from "unbash";
 import { splitPlainLine } from "./plain-line.ts";
-
-export interface ShellWord {
-  /** Without quotes, and with the line's own variables filled in. */
-  value: string;
-  /** Written with no quote, variable or substitution. */
-  bare: boolean;
-}
+import type { ShellWord } from "./word.ts";
 
 export interface ShellCommand {
   /** Without its folder, and without wrappers such as `sudo` or `timeout`. */

@@ -1,7 +1,7 @@
 // Three in four command lines only join plain words with `|`, `&&`, `||` and `;`. Splitting those takes a third of the
 // time that the parser does.
 
-import type { ShellWord } from "./parse.ts";
+import type { ShellWord } from "./word.ts";
 
 export interface PlainCommand {
   words: ShellWord[];
