@@ -63,7 +63,7 @@ export async function buildReport(
   // Proposals, experiments and what skills cost are worked out for all runs, so a segment has none.
   const unlessSegment = async <Part>(read: () => Promise<Part>, none: Part): Promise<Part> => (segment ? none : read());
   // The parts are read side by side, so the report takes the round trips of its deepest part. A new one goes here.
-  const [surveyed, skill_use, [pending, applied], allAlerts, issues, agents, experiments, settings, coverage] =
+  const [surveyed, skill_use, [pending, applied], allAlerts, { issues }, agents, experiments, settings, coverage] =
     await Promise.all([
       survey,
       survey.then(({ skills }) => readSkillUse(db, window, segment ? [] : skills)),

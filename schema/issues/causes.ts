@@ -24,6 +24,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   missing_variable: { kind: "failing_action", weight: 1 },
   bad_option: { kind: "failing_action", weight: 0.5 },
   bad_argument: { kind: "failing_action", weight: 0.5, anyProject: true },
+  lost_options: { kind: "failing_action", weight: 1 },
   bad_quoting: { kind: "failing_action", weight: 0.5, anyProject: true },
   unmatched_glob: { kind: "failing_action", weight: 0.5, anyProject: true },
   missing_path: { kind: "failing_action", weight: 0.7 },
@@ -50,7 +51,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   blocked_commit: { kind: "failing_check", weight: 1 },
   refusal: { kind: "refused_action", weight: 2 },
   blocked_action: { kind: "refused_action", weight: 1 },
-  steering: { kind: "refused_action", weight: 0.7 },
+  steering: { kind: "refused_action", weight: 0.4 },
   correction: { kind: "correction", weight: 2 },
   reminder: { kind: "correction", weight: 1.5 },
   missing_skill: { kind: "missing_skill", weight: 2, anyProject: true },
@@ -66,7 +67,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   no_answer: { kind: "failing_run", weight: 2 },
   // The model reads only a sample, so each run that it names stands for several.
   model_claim: { kind: "failing_run", weight: 3 },
-  cache_rebuild: { kind: "waste", weight: 2.5, anyProject: true, share: "cost" },
+  cache_rebuild: { kind: "waste", weight: 1.5, anyProject: true, share: "cost" },
   // Most of what a long context costs would be spent anyway, on a shorter one.
   large_context: { kind: "waste", weight: 1.5, anyProject: true, share: "cost" },
   reread: { kind: "waste", weight: 1.5, share: "cost" },

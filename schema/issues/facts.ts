@@ -2,9 +2,9 @@
 import { sum } from "d3-array";
 import { dayOf, toTimestamp } from "../plain/days.ts";
 import type { IssueDay, IssueFacts, WorkedNext } from "../wire/issues.ts";
-import { agreedOn, sessionsIn, type Vote, votesFor } from "./agreement.ts";
+import { agreedOn, sessionsIn, sessionsWhere, type Vote, votesFor } from "./agreement.ts";
 import { CAUSES } from "./causes.ts";
-import type { Activity, IssueTally } from "./evidence.ts";
+import { type Activity, type IssueTally, LISTINGS } from "./evidence.ts";
 import { programOf } from "./find/actions.ts";
 import { templateOf } from "./find/calls.ts";
 import { FORBIDS } from "./find/feedback.ts";
@@ -13,19 +13,27 @@ import { quietSessions } from "./recurring.ts";
 import { dailyOf, trendOf } from "./trend.ts";
 
 const SHOWN = { examples: 5, commonest: 5, quotes: 3 };
-/** "Nearly all", for naming one project or one skill as the place of an issue. */
+/** "Nearly all", for naming one skill or one prompt as the place of an issue. */
 export const NEARLY_ALL = 0.8;
 /** One session's way out may be chance. Two that agree, and a quarter of those with the same trouble, are not. */
 const AGREEING = { sessions: 2, share: 0.25 };
 const LEAST_RED_DAYS = 3;
+const LATEST_RUNS = 20;
 
-/** The work in which the issue could have shown. */
-export function activityAround({ cause, sample }: IssueTally, activity: readonly Activity[]): Activity[] {
+function areOfOneProject(all: readonly { project: string | null }[]): boolean {
+  return all.every(({ project }) => project === all[0]?.project);
+}
+
+/** The work in which the issue could have shown. For a habit of the agent that is all projects, unless it hit only one. */
+export function activityAround({ cause, runs, sample }: IssueTally, activity: readonly Activity[]): Activity[] {
   const agents = new Set(sample.map(({ agent }) => agent));
   const home = sample[0]?.project ?? null;
   if (home === null) return activity.filter(({ agent, project }) => project === null && agents.has(agent));
-  if (CAUSES[cause].anyProject) return activity.filter(({ agent, project }) => project !== null && agents.has(agent));
-  return activity.filter(({ project }) => project === home);
+  if (!CAUSES[cause].anyProject) return activity.filter(({ project }) => project === home);
+  const hitOnlyOne = sample.length >= runs && areOfOneProject(sample) && !LISTINGS.includes(cause);
+  return activity.filter(
+    ({ agent, project }) => (hitOnlyOne ? project === home : project !== null) && agents.has(agent),
+  );
 }
 
 function workedNextIn({ cause, sample }: IssueTally, commonest: IssueFacts["commonest"]): WorkedNext | null {
@@ -86,6 +94,12 @@ function commonestIn({ cause, sample, sessionsByDay, last }: IssueTally, daily: 
     const times = sample.filter(({ clues }) => clues.some(({ name }) => name === value)).map(({ time }) => time);
     if ((cause === "red_check" || cause === "type_error") && new Set(times.map(dayOf)).size < LEAST_RED_DAYS)
       return false;
+    // The agent's maker may have lengthened the cache since.
+    if (cause === "cache_rebuild")
+      return (
+        sessionsWhere(sample.slice(0, LATEST_RUNS), ({ name }) => name === value) >
+        sessionsIn(sample.slice(0, LATEST_RUNS)) / 2
+      );
     return !(goesOn && hasStopped(sessions, Math.max(...times)));
   };
   return votesFor(sample, ({ name }) => name)
@@ -99,7 +113,7 @@ export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFa
   const { kind, share } = CAUSES[cause];
   const sessions = sum(tally.sessionsByDay.values());
   const daily = dailyOf(tally, around);
-  const commonest = commonestIn(tally, daily);
+  const commonest = commonestIn(tally, areOfOneProject(around) ? daily : []);
   const [part, whole] =
     share === "cost" ? [costUsd, sum(around, (day) => day.costUsd)] : [timeMs, sum(around, (day) => day.timeMs)];
   // The tool and the action are chosen as a pair, since a missing file stops several tools.
@@ -116,7 +130,7 @@ export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFa
     action: isOfProgram && action !== null ? programOf({ name: "", action }) : action,
     error: typicalError(tally, action, commonest[0]?.name),
     agent: agreedOn(sample, 0, (_, run) => run.agent) ?? "",
-    project: agreedOn(sample, NEARLY_ALL, (_, run) => run.project),
+    project: areOfOneProject(around) ? (sample[0]?.project ?? null) : null,
     calls,
     runs,
     sessions,

@@ -36,7 +36,7 @@ export type Keep = (text: string, bytes: number) => string | null;
 const KEPT_BYTES = 240;
 const IN_PROJECT = /^(?!\.\.)[\w.-]+(?:\/[\w.-]+)+$/;
 export const MOST_FLAGS = 4;
-const FLAG = /^--?[a-z][\w-]{0,30}(?==|$)/i;
+const FLAG = /^--?[a-z][\w-]{0,30}(?==|$)|^--$/i;
 const PLAIN_VALUE = /^[a-z][a-z,_-]{0,60}$/i;
 /** Long arguments that differ do so near an end, or in length. */
 const DIGESTED_ENDS = 200;
@@ -55,9 +55,9 @@ function formOf(action: string, input: unknown, stepsOf: typeof shellSteps): str
   const { path = "", args = [] } = stepsOf(line).find((step) => step.action === action) ?? {};
   const flags = args.flatMap(({ value }, index) => {
     const flag = FLAG.exec(value)?.[0];
-    if (!flag) return [];
+    if (!flag || (flag === "--" && program !== "pnpm")) return [];
     const next = args[index + 1];
-    const hasValue = flag === value && flag.startsWith("--") && next?.bare && PLAIN_VALUE.test(next.value);
+    const hasValue = flag === value && /^--./.test(flag) && next?.bare && PLAIN_VALUE.test(next.value);
     return hasValue ? `${flag} ${next.value}` : flag;
   });
   // A project's own script does not run without its folder.

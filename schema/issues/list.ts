@@ -1,7 +1,7 @@
 // Which causes are issues, and in what order.
 import { sum } from "d3-array";
 import { HOUR_MS } from "../plain/days.ts";
-import type { IssueCause } from "../wire/issue-names.ts";
+import { type IssueCause, MOST_ISSUES } from "../wire/issue-names.ts";
 import type { IssueFacts } from "../wire/issues.ts";
 import { CAUSES, ORDINARY_WEIGHT } from "./causes.ts";
 import type { Evidence, IssueTally } from "./evidence.ts";
@@ -10,7 +10,6 @@ import { fixFor } from "./fixes/fix-for.ts";
 import { isBeyondOneTask, quietSince, staysRed } from "./recurring.ts";
 import { listedIn, tallyOfInstalled, withUnused } from "./unused.ts";
 
-const MOST_LISTED = 50;
 /** Of the bill or of the time, for waste. */
 const LEAST_SHARE = 0.005;
 const FIRST_PLACES = { count: 10, waste: 3 };
@@ -22,6 +21,7 @@ const ORDINARY_WITHOUT_FIX: readonly IssueCause[] = [
   "missing_path",
   "refusal",
   "stale_edit",
+  "bad_argument",
   "missed_edit",
   "large_file",
 ];
@@ -116,5 +116,5 @@ export function listIssues(evidence: Evidence): IssueFacts[] {
   const issues = [...tallies, ...(listings.length > 0 ? [] : tallyOfInstalled(evidence))]
     .map(issueOf)
     .filter((facts) => recurs(facts) && isWorthListing(facts, evidence, offered));
-  return ranked(issues).slice(0, MOST_LISTED);
+  return ranked(issues).slice(0, MOST_ISSUES);
 }

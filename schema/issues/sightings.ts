@@ -12,6 +12,7 @@ import { findFeedback } from "./find/feedback.ts";
 import { findRunTrouble } from "./find/runs.ts";
 import { findSetupTrouble } from "./find/setup.ts";
 import type { Clue, Trouble } from "./find/trouble.ts";
+import { findUnnoticed } from "./find/unnoticed.ts";
 import { findWaste } from "./find/waste.ts";
 import type { Work } from "./work.ts";
 
@@ -40,9 +41,15 @@ export function issueId(trouble: Trouble, place: Pick<Work, "agent" | "project">
 }
 
 export function findSightings(work: Work): Sighting[] {
-  const troubles = [findRunTrouble, findClaims, findFeedback, findSetupTrouble, findWaste, findCallTrouble].flatMap(
-    (find) => find(work),
-  );
+  const troubles = [
+    findRunTrouble,
+    findClaims,
+    findFeedback,
+    findSetupTrouble,
+    findWaste,
+    findUnnoticed,
+    findCallTrouble,
+  ].flatMap((find) => find(work));
   return [...groupBy(troubles, (trouble) => identityOf(trouble, work))]
     .slice(0, MOST.sightings)
     .map(([identity, alike]) => ({

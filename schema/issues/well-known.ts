@@ -49,8 +49,8 @@ const OF_ANY_COMMAND: readonly WayOut[] = [
   ],
   [
     /is already (?:checked out|used by worktree) at/,
-    (command) =>
-      `This is one of several worktrees, so ${command} cannot switch to a branch that another holds. Work from its copy under \`origin/\`.`,
+    () =>
+      "In a worktree, `git checkout` and `gh pr merge --delete-branch` cannot switch to a branch that another worktree holds. Branch from its copy under `origin/`, and merge without `--delete-branch`.",
   ],
   [
     /index\.lock': File exists/,

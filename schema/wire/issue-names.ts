@@ -20,6 +20,7 @@ export const ISSUE_CAUSES = [
   "missing_variable",
   "bad_option",
   "bad_argument",
+  "lost_options",
   "bad_quoting",
   "unmatched_glob",
   "missing_path",
@@ -82,3 +83,5 @@ export const SIGNALS = [
   "corrected",
 ] as const;
 export type Signal = (typeof SIGNALS)[number];
+
+export const MOST_ISSUES = 50;

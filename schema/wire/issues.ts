@@ -61,7 +61,7 @@ export const Issue = z
     action: Text,
     error: Text,
     agent: z.string().meta({ description: "The one that it hits most." }),
-    project: Text.meta({ description: "Null where the runs have none, or it spans several." }),
+    project: Text.meta({ description: "Null where the runs have none, or its figures span several." }),
     calls: Count,
     runs: Count,
     sessions: Count.meta({ description: "A run that has no session counts as one." }),
@@ -106,6 +106,7 @@ export type IssuesQuery = z.infer<typeof IssuesQuery>;
 
 export const IssueList = z.object({
   issues: z.array(Issue).meta({ description: "The most harmful first." }),
+  sessions: Count.meta({ description: "All that were looked at. With none, an empty list says nothing." }),
   coverage: Coverage.optional(),
 });
 export type IssueList = z.infer<typeof IssueList>;

@@ -141,7 +141,11 @@ export const RunFilter = z.object({
   ...DimensionQuery.shape,
   tool: Name.optional().meta({ description: "Runs that called this tool or skill." }),
   failed_tool: Name.optional().meta({ description: "Runs in which a call of it failed." }),
-  issue: Name.optional().meta({ description: "Runs that show the issue with this id." }),
+  issue: z
+    .string()
+    .regex(/^[\da-f]{12}$/, "must be the whole id, of 12 characters")
+    .optional()
+    .meta({ description: "Runs that show the issue with this id." }),
   signal: Signal.optional(),
   experiment: Name.optional().meta({ description: "Runs that the experiment with this id assigned." }),
   judged: z

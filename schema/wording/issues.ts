@@ -3,6 +3,7 @@ import { quietSince, staysRed } from "../issues/recurring.ts";
 import { hasUselessRule } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
 import { shorten } from "../plain/shorten.ts";
+import { PERSONAL_AGENT } from "../rules/agent-sources.ts";
 import { WRAPPER } from "../rules/error-cause.ts";
 import { withoutExitCode } from "../rules/error-line.ts";
 import type { IssueCause } from "../wire/issue-names.ts";
@@ -54,7 +55,9 @@ function figuresOf(issue: IssueFacts, language: Language): string {
   const { cause, sessions, runs, calls, project, cost_usd, time_ms, share, tokens } = issue;
   if (cause === "model_claim") return words.reachInSample({ runs });
   const counts = { sessions, total: issue.total_sessions };
-  const reach = project === null && runs === sessions ? words.reachInRuns(counts) : words.reach(counts);
+  // A coding agent always has sessions and a project, though a share link withholds that.
+  const isOfAgent = project === null && !PERSONAL_AGENT.test(issue.agent);
+  const reach = isOfAgent && runs === sessions ? words.reachInRuns(counts) : words.reach(counts);
   const countsRequests = cause === "cache_rebuild" || cause === "large_context";
   const figures = [
     calls > 0 && (countsRequests ? words.requests : words.calls)({ count: calls }),
@@ -63,7 +66,7 @@ function figuresOf(issue: IssueFacts, language: Language): string {
     cost_usd !== null && cost_usd >= LEAST.costUsd && formatUsd(cost_usd),
     share !== null && (CAUSES[cause].share === "time" ? words.shareOfTime : words.shareOfCost)({ share }),
   ].filter(Boolean);
-  const home = project ?? (CAUSES[cause].anyProject ? "" : issue.agent);
+  const home = project ?? (isOfAgent && !CAUSES[cause].anyProject ? issue.agent : "");
   const place = home === "" ? reach : words.ofProject({ reach, project: home });
   return figures.length === 0 ? place : words.figures({ reach: place, figures: figures.join(punctuation.comma) });
 }
@@ -91,7 +94,7 @@ export function describeFixPlace({ file, skill, prompt }: IssueFix, language: La
 
 /** What a person can do about a cause that no line for the agent mends, or not alone. */
 function remedyFor(issue: IssueFacts, language: Language): string | false {
-  const { cause, agent, commonest, sessions, calls, time_ms } = issue;
+  const { cause, agent, commonest, calls, time_ms } = issue;
   const { remedies, staysRed: mendIt } = wording(language).issues;
   const red = staysRed(issue);
   if (red) return mendIt(red);
@@ -100,12 +103,11 @@ function remedyFor(issue: IssueFacts, language: Language): string | false {
   const remedy = remedies[cause as keyof typeof remedies];
   if (typeof remedy === "string") return remedy;
   const maker = /claude|codex/i.exec(agent)?.[0].toLowerCase() ?? "";
-  const shortPauses = commonest[0]?.sessions ?? 0;
   return remedy({
     agent: maker,
     runsHooks: /^git (?:commit|push)$/.test(issue.action ?? ""),
     each: formatDuration((time_ms ?? 0) / calls),
-    shortPauses: maker === "claude" && shortPauses >= sessions / 3 ? shortPauses : 0,
+    shortPauses: maker === "claude" ? (commonest[0]?.sessions ?? 0) : 0,
     hasFix: issue.fix !== null,
   });
 }

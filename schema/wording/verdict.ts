@@ -1,6 +1,7 @@
 import { type Causes, sortCauses } from "../issues/attention.ts";
 import { needsAction } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
+import { MOST_ISSUES } from "../wire/issue-names.ts";
 import type { Report } from "../wire/reports.ts";
 import { wording } from "./catalogue.ts";
 import { dateOf } from "./format.ts";
@@ -18,7 +19,12 @@ function healthVerdict(report: VerdictFacts, openAlerts: number, language: Langu
   const { troubled } = sortCauses(report);
   const issues = report.issues.filter(needsAction);
   if (issues[0] && troubled.length === 0) {
-    return words.issues({ count: issues.length, sessions: issues[0].sessions, total: issues[0].total_sessions });
+    return words.issues({
+      isCut: report.issues.length >= MOST_ISSUES,
+      count: issues.length,
+      sessions: issues[0].sessions,
+      total: issues[0].total_sessions,
+    });
   }
   if (totals.calls === 0 && agents.length > 0) {
     return words.onlyRuns({ runs: agents.reduce((total, { runs }) => total + runs, 0), agents: agents.length });

@@ -38,7 +38,9 @@ test("finds the transcripts by itself, and prints the issue with its fix", () =>
     expect(stdout).toContain("1. `make check` fails: make: *** No rule to make target 'check'.");
     expect(stdout).toContain("In 4 of 12 sessions of shop");
     expect(stdout).toContain(`+ ${FIX}`);
-    expect((await user.run(["checkup", "--days", "1"])).stdout).not.toContain("make check");
+    expect((await user.run(["checkup", "--days", "1"])).stdout).toMatch(/^There is no session in that period/);
+    expect((await user.run(["checkup", "--fix"])).stdout).toMatch(/^No session is of .* --project: shop\.$/m);
+    expect((await user.run(["checkup", "--fix", "--dry-run", "--project", "shop"])).stdout).toContain(FIX);
   }));
 
 test("two threads count a fork once, as one does", () =>

@@ -131,3 +131,18 @@ test("fix marks the issue on the server, and gives a served prompt a version wit
     expect(versions[1].template).toBe(`Build it.\n\n${ofPrompt?.fix?.text}\n`);
   }).finally(() => server.stop());
 });
+
+test("old history is found, and a rule in one project fixes nothing in another", async () => {
+  const server = await startServer();
+  await asNewUser(async (user) => {
+    Object.assign(user.env, { AGENTVITALS_URL: server.url, AGENTVITALS_KEY: server.key });
+    commit(user, 40, INSTRUCTIONS);
+    expect((await user.run(["issues"])).stdout).toMatch(/^There is no session to look at/);
+    const slips = [fails("ls", "zsh:1: no matches found: *.md")];
+    await server.send(repeat(8, (index) => session(2_000 + index, slips, { project: index % 2 ? "shop" : "blog" })));
+    const { fixes } = await user.json<{ fixes: { id: string }[] }>(["fix", "--yes"]);
+    expect(fixes).toHaveLength(1);
+    const { issues } = await user.json<LocalIssues>(["issues", "--project", "blog"]);
+    expect(issues.find(({ id }) => id === fixes[0]?.id)).toMatchObject({ cause: "unmatched_glob", status: "open" });
+  }).finally(() => server.stop());
+});

@@ -168,7 +168,7 @@ describe("the line that mends it", () => {
           gistOf({ outcome: "failed", input: { old: "if a {\n\tb" }, metadata: { file: "a.go" } }, String),
         ),
       ],
-      "Files here are indented with tabs, so give `Edit` a line or two to find, starting after the indentation.",
+      "In a file that is indented with tabs, give `Edit` a line or two to find, starting after the indentation.",
     ],
     [
       "broken_rule",
@@ -178,7 +178,7 @@ describe("the line that mends it", () => {
     [
       "sandboxed",
       [red("npm test", "Exit code 134"), { ...ran("npm test"), unsandboxed: true }],
-      "`npm test` does not work in your sandbox. Ask to run it outside from the start.",
+      "If you are in a sandbox, ask to run `npm test` outside it from the start. It fails inside.",
     ],
     [
       "stale_build",
@@ -190,9 +190,12 @@ describe("the line that mends it", () => {
       "`node` loads built files. If an export is missing from them, run `npm run build` first.",
     ],
     [
-      "type_error",
-      [red("npm test", "a.ts(1,2): error TS2345: No"), red("npx tsc", "a.ts(1,2): error TS2345: No")],
-      "`npm test` compiles first, and often stops at a type error. Run it only once `npx tsc` passes.",
+      "lost_options",
+      ["pnpm test -- --grep cart", "npm test -- --grep cart", "pnpm test -- cart"].map((command, digest) => {
+        const action = command.replace(/ --.*/, "");
+        return call({ action, ...gistOf({ action, input: { command } }, String), digest });
+      }),
+      "Put no `--` before the options of `pnpm test`: pnpm hands it on, and the runner then ignores them. Write `pnpm run SCRIPT --option`.",
     ],
     [
       "slow_action",

@@ -138,3 +138,15 @@ test.each([
 ])("the line behind an issue: %#", (fields, bytes, corrections) => {
   expect(findCauses([{ path: "", bytes }], issueWith(fields)).map(({ corrected }) => corrected)).toEqual(corrections);
 });
+
+test.each([
+  ["reread", 9_000, true],
+  ["reread", 90, false],
+  ["reread", undefined, false],
+  ["missing_path", undefined, true],
+  ["missing_path", 90, false],
+])("the line for %s of a file that now has %s bytes is written: %s", (cause, bytes, isWritten) => {
+  if (bytes) put("a.ts", "a".repeat(bytes));
+  const issue = issueWith({ cause, commonest: [{ name: "a.ts", sessions: 5 }], fix: { ...FIX, text: "Mind `a.ts`." } });
+  expect(planFixes({ name: "shop", root }, [issue], false).fixes).toHaveLength(Number(isWritten));
+});

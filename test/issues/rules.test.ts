@@ -186,3 +186,16 @@ test("a plugin is named only if nothing of it was called", () => {
   const calls = [call({ name: "docs:write", kind: "skill" }), call({ name: "mcp__plugin_db_db__query" })];
   expect(inFive({ calls, metadata: { listed: { skills } } })).toMatchObject([{ commonest: [{ name: "mail" }] }]);
 });
+
+test("a habit's figures are one project's only if it hit no other", () => {
+  const calls = [failed("ls", "zsh:1: no matches found: *.md")];
+  const hitting = (hit: number[]) =>
+    issuesOf(
+      [...Array(30).keys()].map((index) =>
+        work(index, { project: index < 10 ? "shop" : "blog", calls: hit.includes(index) ? calls : [] }),
+      ),
+    );
+  expect(hitting([1, 2, 3, 4, 5])).toMatchObject([{ project: "shop", sessions: 5, total_sessions: 10 }]);
+  const [spread] = hitting([1, 2, 3, 4, 5, 20]).map((issue) => presentIssue(issue));
+  expect(spread).toMatchObject({ project: null, evidence: expect.stringMatching(/^In 6 of 30 sessions: /) });
+});

@@ -30,6 +30,7 @@ export interface CheckupOptions extends FixOptions, ImportOptions {
   html?: string;
   fix?: boolean;
   model?: boolean;
+  project?: string;
 }
 
 async function daysWithData(api: Api): Promise<number> {
@@ -57,7 +58,7 @@ async function haveModelRead(api: Api): Promise<void> {
 /** The rest of the report, and files that are no transcripts, need the Worker. It runs only for this command. */
 async function throughServer(
   places: SurveyedPlaces,
-  options: CheckupOptions & { project?: string },
+  options: CheckupOptions,
   projects: readonly Project[],
   local?: TranscriptIssues,
 ): Promise<Report & LocalIssues> {
@@ -69,7 +70,10 @@ async function throughServer(
     if (options.model) await haveModelRead(api);
     const { issues, edits } = await withProjectFiles(await listed(api), projects);
     const days = options.days ?? (await daysWithData(api));
-    const served = { ...(await api.get<Report>("/v1/reports/latest.json", { days })), issues };
+    const served = {
+      ...(await api.get<Report>("/v1/reports/latest.json", { days, project: options.project })),
+      issues,
+    };
     const report = { ...served, verdict: describeVerdict(served) };
     if (options.html !== undefined) {
       const { writeHtmlReport } = await import("../publish/html-report.ts");
@@ -87,8 +91,8 @@ export async function checkup(paths: string[], given: CheckupOptions): Promise<v
   if (given.undo) return undoFixes([], given);
   if (!given.fix && (given.dryRun || given.yes)) throw new CliError("--dry-run and --yes go with --fix.");
   if (given.model && !findEndpoints(process.env)) throw new CliError(NO_MODEL);
-  const project = given.fix ? currentProject() : undefined;
-  const options = { ...given, project: project?.name };
+  const project = given.fix ? { ...currentProject(), ...(given.project && { name: given.project }) } : undefined;
+  const options = { ...given, project: project?.name ?? given.project };
   const needsServer = given.model || (given.json && !project) || given.html !== undefined;
   let thread: Worker | undefined;
   const places = await surveyPlaces(paths, options, (files) => {
@@ -107,6 +111,8 @@ export async function checkup(paths: string[], given: CheckupOptions): Promise<v
   const issues = await local.list(places.skills);
   for (const line of describeProblems(summary.problems)) printNote(line);
   printNote(`Read ${describeFiles(summary)}.`);
+  const whyEmpty = local.whyEmpty();
+  if (whyEmpty && !given.json) return printResult(options, {}, () => whyEmpty);
   if (project) return writeFixes(project, issues, options);
   printResult(options, await withProjectFiles(issues, projects), (found) => describeIssues(found, options.all));
 }

@@ -3,6 +3,7 @@ import { listIssues } from "../../../schema/issues/list.ts";
 import { DAY_MS, dayOf } from "../../../schema/plain/days.ts";
 import type { AgentEvent } from "../../../schema/wire/events.ts";
 import type { Issue } from "../../../schema/wire/issues.ts";
+import { oneLine } from "../../../schema/wording/format.ts";
 import { presentIssue } from "../../../schema/wording/issues.ts";
 import { withoutContent } from "../../agents/transcripts/turn-events.ts";
 import type { Destination } from "../import/read-files.ts";
@@ -11,6 +12,8 @@ import type { Survey } from "../import/survey.ts";
 import { digestRun, EvidenceInMemory, type RunDigest } from "./evidence-in-memory.ts";
 import { readRuns } from "./two-threads.ts";
 import { WorkReader } from "./work-reader.ts";
+
+const MOST_NAMED = 20;
 
 async function installedIn(folders: string[], options: ImportOptions): Promise<Map<string, number>> {
   const { readSkillFolders } = await import("../scan/scan-folders.ts");
@@ -25,6 +28,8 @@ export class TranscriptIssues {
   private readonly gathered = new EvidenceInMemory();
   private readonly since: number;
   private readonly project: string | undefined;
+  /** Of all the runs in the period, also those that are left out. */
+  private readonly projects = new Set<string | null>();
 
   constructor({ days, project, ...options }: ImportOptions & { days?: number; project?: string }) {
     this.options = { ...options, content: true, forRules: true };
@@ -58,8 +63,18 @@ export class TranscriptIssues {
     return listIssues({ ...evidence, installed }).map((issue) => presentIssue(issue));
   }
 
+  /** Why there is nothing to look at, if so. */
+  whyEmpty(): string | undefined {
+    if (this.projects.size === 0) return "There is no session in that period. Give more --days, or none.";
+    if (this.project === undefined || this.projects.has(this.project)) return undefined;
+    const others = [...this.projects].filter((name) => name !== null).slice(0, MOST_NAMED);
+    return oneLine(`No session is of the project ${this.project}. Name another with --project: ${others.join(", ")}.`);
+  }
+
   private add(digest: RunDigest): void {
     const { time, project } = digest.run;
-    if (time >= this.since && (this.project === undefined || project === this.project)) this.gathered.add(digest);
+    if (time < this.since) return;
+    this.projects.add(project);
+    if (this.project === undefined || project === this.project) this.gathered.add(digest);
   }
 }

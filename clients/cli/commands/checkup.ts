@@ -16,6 +16,7 @@ export function addCheckupCommand(program: Command): void {
       wholeNumber(1, LIMITS.windowDays),
     )
     .option("--model", "also have the model of AGENTVITALS_LLM_URL read a sample of runs, which are sent to it")
+    .option("--project <name>", "cover only this project; with --fix, the name that the sessions give this folder's")
     .option("--all", "list every issue, not only the first ten")
     .option("--html <file>", "also write the whole report as one page that works offline")
     .option("--fix", "write the fixes of the project in this folder into its instruction files");

@@ -50,11 +50,11 @@ async function mark(id: string, decision: IssueDecision, api?: Api): Promise<voi
   }
 }
 
-/** `server` is where the issues came from. It is told of each fix, and takes those that belong in a prompt. */
+/** `server` is where the issues came from. It is told of each fix but the `unmarked`, and takes those that belong in a prompt. */
 export async function writeFixes(
   project: Project,
   listed: readonly Issue[],
-  options: FixOptions & { areNamed?: boolean; leftOut?: LeftOut[] },
+  options: FixOptions & { areNamed?: boolean; leftOut?: LeftOut[]; unmarked?: string[] },
   server?: Api,
 ): Promise<void> {
   const { issues } = await withProjectFiles(listed, [project]);
@@ -78,7 +78,7 @@ export async function writeFixes(
     said.push(`Wrote the fixes of ${countOf(fixes.length, "issue")}. \`agentvitals fix --undo\` takes them back.`);
   }
   if (written && server) {
-    for (const { id, path } of fixes) {
+    for (const { id, path } of fixes.filter((fix) => !options.unmarked?.includes(fix.id))) {
       const file = FILE_KINDS.find((name) => name === basename(path)) ?? "AGENTS.md";
       await mark(id, { status: "fixed", file }, server);
     }

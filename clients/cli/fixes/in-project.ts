@@ -19,8 +19,10 @@ export interface ShownLine {
   text: string;
 }
 
+type ShownCause = ShownLine & { correction: string | null };
+
 export interface LocalIssue extends Issue {
-  caused_by?: (ShownLine & { correction: string | null })[];
+  caused_by?: ShownCause[];
   rule?: ShownLine | null;
 }
 
@@ -50,6 +52,17 @@ export function showLine(root: string, { path, number, bytes }: Line): ShownLine
   return { file: shownPath(root, path), line: number, text: toText(bytes).trim() };
 }
 
+function showCause(root: string, cause: Cause): ShownCause {
+  return {
+    ...showLine(root, cause),
+    correction: cause.corrected === undefined ? null : toText(cause.corrected).trim(),
+  };
+}
+
+function hookCauses(root: string, issue: Issue): ShownCause[] {
+  return findHookLines(root, issue).map((line) => showCause(root, line));
+}
+
 /** A file's own date need not be that of a warning in it, so then it counts as a plain edit. */
 async function dateRule(root: string, issue: Issue, rule: Line): Promise<Pick<Change, "change"> & Omit<Edit, "lines">> {
   const batch = readJournal().findLast((one) => one.root === root && one.fixes.some(({ id }) => id === issue.id));
@@ -65,11 +78,7 @@ async function withFiles(root: string, files: InstructionFile[], edits: Edit[], 
     files.filter((file) => file.skill === undefined || file === ownSkill),
     issue,
   );
-  const causes: Cause[] = [...findCauses(files, issue), ...findHookLines(root, issue)];
-  const caused_by = causes.map((cause) => ({
-    ...showLine(root, cause),
-    correction: cause.corrected === undefined ? null : toText(cause.corrected).trim(),
-  }));
+  const caused_by = [...findCauses(files, issue).map((cause) => showCause(root, cause)), ...hookCauses(root, issue)];
   const located = { ...issue, caused_by, rule: rule ? showLine(root, rule) : null };
   // A person's mark says more than a file.
   if (issue.status === "ignored" || (issue.proof && issue.proof.change !== "edit")) return located;
@@ -123,8 +132,13 @@ export async function withProjectFiles(issues: readonly Issue[], projects: reado
     }),
   );
   const local = new Map(found.flatMap((one) => one.issues).map((issue) => [issue.id, issue]));
+  // The person's own hooks run in every project.
+  const withHook = (issue: Issue): LocalIssue => {
+    const caused_by = projects[0] ? hookCauses(projects[0].root, issue) : [];
+    return caused_by.length > 0 ? { ...issue, caused_by } : issue;
+  };
   return {
-    issues: byStatus(issues.map((issue) => local.get(issue.id) ?? issue)),
+    issues: byStatus(issues.map((issue) => local.get(issue.id) ?? withHook(issue))),
     edits: found.flatMap(({ edits }) => edits),
   };
 }

@@ -1,4 +1,5 @@
 // How a line of an instruction file bears on an issue: it may be a rule against it, or its cause.
+import { CAUSES } from "../../../schema/issues/causes.ts";
 import { advisable, checked } from "../../../schema/issues/checked.ts";
 import { NO_SUCH_TASK } from "../../../schema/issues/find/known-errors.ts";
 import { stemOf } from "../../../schema/issues/find/worked-next.ts";
@@ -127,6 +128,11 @@ export function findCauses(files: readonly InstructionFile[], issue: Issue): Cau
 
 /** Whether a line that was added or removed names the issue's command, file or lint rule. */
 export function isAbout(line: string, issue: Issue): boolean {
-  const terms = [issue.action, issue.worked_next?.tried, ...issue.commonest.map(({ name }) => name)];
+  // A habit of the agent shows in any command, such as `cd`.
+  const terms = [
+    CAUSES[issue.cause].anyProject ? null : issue.action,
+    issue.worked_next?.tried,
+    ...issue.commonest.map(({ name }) => name),
+  ];
   return terms.some((term) => term && patternOf(term).test(line));
 }

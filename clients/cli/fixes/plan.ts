@@ -1,6 +1,6 @@
 // Which fixes go where, and why the others are left out.
 
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { instructionFile } from "../../../schema/issues/fixes/fix-for.ts";
 import { hasUselessRule } from "../../../schema/issues/status.ts";
@@ -34,6 +34,8 @@ export interface Plan {
 
 /** Every rule is read in every request, so the rarer issues get one only when they are named. */
 const FIRST_PLACES = 10;
+/** About 150 lines, which nobody reads in pieces. */
+const ONE_READ_BYTES = 5_000;
 const FILE_NAMES = ["CLAUDE.md", "AGENTS.md", "GEMINI.md"];
 
 /** The file to write to, then those that the agent reads with it; or why there is none. */
@@ -54,10 +56,23 @@ function targetOf(root: string, files: InstructionFile[], issue: Issue, fix: Iss
   return holdsOnlyImports(file) && read.length > 1 ? read.slice(1) : read;
 }
 
+/** A file that was large has been split since, or one that was missing is there now. */
+function isOutdated({ cause, commonest, fix }: Issue, root: string): boolean {
+  const named = commonest.filter(({ name }) => fix?.text.includes(`\`${name}\``));
+  const sizes = named
+    .map(({ name }) => join(root, name))
+    .map((path) => (existsSync(path) ? statSync(path).size : undefined));
+  if (cause === "missing_path") return sizes.length > 0 && sizes.every((size) => size !== undefined);
+  return (cause === "reread" || cause === "large_file") && sizes.some((size = 0) => size < ONE_READ_BYTES);
+}
+
 function reasonToSkip(issue: Issue, project: Project, place: number, isNamed: boolean): string | undefined {
   if (issue.project !== null && issue.project !== project.name) return `it belongs to the project ${issue.project}`;
   if (isNamed) return undefined;
+  if (issue.status === "fixed" && issue.proof?.verdict === "too_early") return "its fix is waiting for a verdict";
   if (issue.status === "ignored" || issue.status === "fixed") return `it is ${issue.status}`;
+  if (isOutdated(issue, project.root))
+    return "the files that its line names have changed since; name its id to write it";
   return place < FIRST_PLACES ? undefined : `it is not among the first ${FIRST_PLACES}; name its id to write it`;
 }
 

@@ -5,6 +5,7 @@ import { describeFixPlace, describeProof } from "../../../schema/wording/issues.
 import type { JudgedEdit, LocalIssue, LocalIssues } from "../fixes/in-project.ts";
 
 const SHOWN = 10;
+export const NO_SESSIONS = "There is no session to look at. Give more --days, or check the names that you filter by.";
 
 function describeRemedy(issue: LocalIssue): string[] {
   const { fix, rule, caused_by = [] } = issue;

@@ -21,7 +21,7 @@ export async function decideIssue(
   const scope = await takeSnapshot(given);
   const { db, now } = scope;
   const findIn = async (window: DayRange): Promise<IssueFacts | undefined> =>
-    (await readIssues(scope, { window })).find((listed) => listed.id === id);
+    (await readIssues(scope, { window })).issues.find((listed) => listed.id === id);
   const asShown = expected_status && (await findIn(windowOf(shown, now)));
   if (asShown?.status !== expected_status) throw new Problem(409, (errors) => errors.issueMoved);
   const [seen] = await db.select({ issue: sightings.issue }).from(sightings).where(eq(sightings.issue, id)).limit(1);

@@ -1,14 +1,15 @@
 // A step that the person has to ask for, after the agent took its work for done. The patterns are English.
+import { choreIn } from "../chores.ts";
 import type { Work } from "../work.ts";
 import { isCodingWork } from "./actions.ts";
 import { FILLERS, sentencesOf, stem } from "./corrections.ts";
 import type { Trouble } from "./trouble.ts";
 
 /** Not "commit", "push", "fix" or "implement", with which a person only lets the work go on. */
-const CHORES =
+const VERBS =
   "add|bump|check|clean|create|delete|document|mark|regenerate|remove|reply|review|run|sync|update|verify|write";
 const LEAD_IN = String.raw`^|[,;] |\b(?:and|also|then|now|ok|okay|please|you|let['’]?s|free to|forgot to|remember to|sure to) `;
-const REQUEST = new RegExp(String.raw`(?:${LEAD_IN})(${CHORES})((?: [\w\x60.:@/-]+){1,8})`);
+const REQUEST = new RegExp(String.raw`(?:${LEAD_IN})(${VERBS})((?: [\w\x60.:@/-]+){1,8})`);
 /** They would make one request of many that share nothing else. */
 const VAGUE = new Set(
   `about again all also and as branch bun changes code commit everything file files from gh github how if is issue issues
@@ -18,20 +19,24 @@ const VAGUE = new Set(
 );
 const MOST_IN_A_TASK = 3;
 
-function reminderIn(sentence: string): Trouble | undefined {
-  const [, chore, rest = ""] = REQUEST.exec(sentence.toLowerCase()) ?? [];
+/** What a program around the agent puts into the person's message. */
+const TAGGED = /<([\w-]+)>[\s\S]*?(?:<\/\1>|$)/g;
+
+function requestIn(sentence: string): string | undefined {
+  const [, verb, rest = ""] = REQUEST.exec(sentence.toLowerCase()) ?? [];
   const words = rest.replace(/[`@]|\.md\b|\.$/g, "").split(" ");
   const object = words.find((word) => /^[a-z]/.test(word) && !FILLERS.has(word) && !VAGUE.has(word));
-  return object
-    ? { cause: "reminder", key: `${chore} ${stem(object)}`, calls: 0, clue: { quote: sentence } }
-    : undefined;
+  return object && `${verb} ${stem(object)}`;
 }
 
 /** A session's first message is its brief, and may be a script's. */
 export function findReminders(work: Work): Trouble[] {
   const { task, beginsSession } = work;
-  if (task === null || beginsSession || task.trimStart().startsWith("<") || !isCodingWork(work)) return [];
-  return sentencesOf(task)
-    .flatMap((sentence) => reminderIn(sentence) ?? [])
+  if (task === null || beginsSession || !isCodingWork(work)) return [];
+  return sentencesOf(task.replace(TAGGED, ""))
+    .flatMap((quote): Trouble[] => {
+      const key = choreIn(quote)?.topic ?? requestIn(quote);
+      return key ? [{ cause: "reminder", key, calls: 0, clue: { quote } }] : [];
+    })
     .slice(0, MOST_IN_A_TASK);
 }

@@ -3,7 +3,6 @@ import type { IssueFacts } from "../../wire/issues.ts";
 import { votesFor } from "../agreement.ts";
 import { advisable, checked } from "../checked.ts";
 import type { SampledRun } from "../evidence.ts";
-import { checkOf } from "../find/actions.ts";
 import { formatterFor } from "../find/known-errors.ts";
 import { typical } from "../recurring.ts";
 import { command, line, listOf } from "./line.ts";
@@ -28,15 +27,6 @@ export function formatFirst({ worked_next, error, commonest }: IssueFacts): stri
   const run =
     line`${advisable(worked_next?.worked)}` ?? line`${checked("command", formatter)} on the files that you changed`;
   return line`Run ${run} before ${listOf(checks, "command", "or") ?? "you check them"}.`;
-}
-
-/** Where the tests compile first, a type error costs a run of them. */
-export function typesFirst(_: IssueFacts, sample: readonly SampledRun[]): string | undefined {
-  const [tests, types] = ["test", "types"].map(
-    (check) => votesFor(sample, ({ action = "" }) => (checkOf(action) === check ? advisable(action) : undefined))[0],
-  );
-  if (!tests || tests.sessions < 3) return undefined;
-  return line`${tests.value} compiles first, and often stops at a type error. Run it only once ${types?.value} passes.`;
 }
 
 export function quickerCheck(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined {

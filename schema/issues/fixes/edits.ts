@@ -23,7 +23,7 @@ export function readBeforeEdit(issue: IssueFacts, sample: readonly SampledRun[])
   if (isUsual("read_long_ago", sample)) {
     return line`${tool(issue)} forgets files that you read many calls or a message ago. In a change to many files, read each just before you edit it, not all at the start.`;
   }
-  return line`Open a file with the read tool before the first ${tool(issue)} of it${line`, also ${usualFiles(issue)}` ?? ""}. A search, a shell command or a sub-agent does not count, and a read from before the last message may not.`;
+  return line`Open a file with the read tool before the first ${tool(issue)} of it${line`, also ${usualFiles(issue)}` ?? ""}. A search, a shell command or a sub-agent does not count. After a new message from the user, read it again.`;
 }
 
 export function copyExactly(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined {
@@ -31,7 +31,7 @@ export function copyExactly(issue: IssueFacts, sample: readonly SampledRun[]): s
     isUsual("own_edit", sample) &&
       line`Once you have changed a file, read that part again before the next ${tool(issue)} of it.`,
     isUsual("tabs", sample) &&
-      line`Files here are indented with tabs, so give ${tool(issue)} a line or two to find, starting after the indentation.`,
+      line`In a file that is indented with tabs, give ${tool(issue)} a line or two to find, starting after the indentation.`,
   ].filter(Boolean);
   if (habits.length > 0) return habits.join(" ");
   if (/patch/.test(issue.subject ?? "")) {

@@ -5,13 +5,13 @@ import type { IssueCause } from "../../wire/issue-names.ts";
 import type { IssueFacts, IssueFix } from "../../wire/issues.ts";
 import { agreedOn, sessionsWhere, votesFor } from "../agreement.ts";
 import { advisable, checked } from "../checked.ts";
+import { choreIn } from "../chores.ts";
 import type { SampledRun } from "../evidence.ts";
 import { NEARLY_ALL } from "../facts.ts";
 import { NO_SUCH_TASK } from "../find/known-errors.ts";
 import { typical } from "../recurring.ts";
 import { wellKnownWayOut } from "../well-known.ts";
-import { formatFirst, lintRules, quickerCheck, typesFirst } from "./checks.ts";
-import { doUnasked } from "./chores.ts";
+import { formatFirst, lintRules, quickerCheck } from "./checks.ts";
 import { copyExactly, readBeforeEdit, readInParts } from "./edits.ts";
 import { command, line, listOf, tool } from "./line.ts";
 import { badArgument, badOptions } from "./options.ts";
@@ -78,7 +78,8 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     withPackages(issue, sample),
   stale_build: (issue, sample) =>
     line`${command(issue)} loads built files. If an export is missing from them, run ${setUpStep(sample)} first.`,
-  sandboxed: (issue) => line`${command(issue)} does not work in your sandbox. Ask to run it outside from the start.`,
+  sandboxed: (issue) =>
+    line`If you are in a sandbox, ask to run ${command(issue)} outside it from the start. It fails inside.`,
   missing_variable: (issue) =>
     line`${command(issue) ?? tool(issue)} needs ${listOf(issue.commonest, "name")}, which is not set in your shell. Load the project's environment first, as its docs or scripts do.`,
   bad_option: badOptions,
@@ -109,11 +110,12 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     line`Give ${tool(issue)} enough of the lines around a change to match one place only, or ask it to replace all.`,
   unformatted: formatFirst,
   broken_rule: lintRules,
-  type_error: typesFirst,
+  lost_options: (issue) =>
+    line`Put no \`--\` before the options of ${command(issue)}: pnpm hands it on, and the runner then ignores them. Write \`pnpm run SCRIPT --option\`.`,
   check_error: wayOut,
   refusal: (issue, sample) => workedForm(issue, "is refused") ?? leaveToUser(issue, sample),
   correction: ({ worked_next: next }) => line`Use ${advisable(next?.worked)}, not ${checked("name", next?.tried)}.`,
-  reminder: doUnasked,
+  reminder: ({ quotes: [quote = ""] }) => choreIn(quote)?.line,
   missing_skill: (issue) => line`There is no skill ${tool(issue)}. Load only the skills that are listed to you.`,
   missing_tool: (issue) =>
     line`There is no tool or sub-agent ${listOf(issue.commonest, "name", "or")}. Call only those that are listed to you.`,

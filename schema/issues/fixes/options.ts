@@ -33,9 +33,8 @@ export function badArgument(issue: IssueFacts): string | undefined {
   const [error, name] = [issue.error ?? "", checked("name", issue.commonest[0]?.name)];
   if (/unexpected parameter/.test(error)) return line`${tool(issue)} has no parameter ${name}.`;
   const type = /expected (?:as )?`?(array|boolean|number|object|string)\b/i.exec(error)?.[1]?.toLowerCase();
-  return type
-    ? line`Give ${name} of ${tool(issue)} as a JSON ${type}.`
-    : /required|missing/i.test(error)
-      ? line`${tool(issue)} needs the parameter ${name}.`
-      : undefined;
+  if (type) return line`Give ${name} of ${tool(issue)} as a JSON ${type}.`;
+  // An agent knows what its own tools need, and only slipped.
+  const isNews = /required|missing/i.test(error) && issue.subject?.startsWith("mcp__");
+  return isNews ? line`${tool(issue)} needs the parameter ${name}.` : undefined;
 }

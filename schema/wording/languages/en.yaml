@@ -153,6 +153,7 @@ issues:
     missing_command: "{what} needs a program that is not found{hasError, select, true {: {error}} other {}}"
     missing_module: "{what} cannot load a package that is not installed or not built{hasError, select, true {: {error}} other {}}"
     missing_variable: "{what} needs an environment variable that is not set{hasError, select, true {: {error}} other {}}"
+    lost_options: "{what} is given its options after `--`, where the test runner ignores them"
     bad_quoting: "Commands are quoted wrongly, and the shell stops at them{hasError, select, true {: {error}} other {}}"
     bad_option: "{what} is given an option that it does not have{hasError, select, true {: {error}} other {}}"
     bad_argument: "{what} is called with wrong arguments{hasError, select, true {: {error}} other {}}"
@@ -171,7 +172,7 @@ issues:
     stale_edit: "{what} fails because the file changed after it was read"
     missed_edit: "{what} does not find the text that it is to change"
     ambiguous_edit: "{what} finds the text that it is to change in several places"
-    failing_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {hasSeveral, select, true {hook of several events} other {{subject} hook}}}} fails{hasError, select, true {: {error}} other {}}"
+    failing_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {hasSeveral, select, true {hook} other {{subject} hook}}}} fails{hasError, select, true {: {error}} other {}}"
     red_check: "{what} is red{staysRed, select, true {, most often on the test “{name}”} other {}}"
     type_error: "{what} is red on type errors{staysRed, select, true {, most often on {name}} other {}}"
     slow_test: "Tests of {what} run past their time limit{hasError, select, true {: {error}} other {}}"
@@ -179,7 +180,7 @@ issues:
     unformatted: Checks fail because the changed files were not formatted
     blocked_commit: "A hook stops {what}"
     refusal: "{what} keeps being refused"
-    blocked_action: "A hook or a permission rule keeps blocking {what}{hasError, select, true {: {error}} other {}}"
+    blocked_action: "A hook or a permission rule keeps blocking {what}{hasSeveral, select, true { and other calls} other {}}{hasError, select, true {: {error}} other {}}"
     steering: The person keeps stopping edits and commands to steer the agent
     correction: "The person keeps saying{hasQuote, select, true {: “{quote}”} other { the same correction}}"
     reminder: "The person keeps having to ask for the same step{hasQuote, select, true {: “{quote}”} other {}}"
@@ -215,7 +216,7 @@ issues:
   segment: "Nearly all are in {segment}"
   workedInstead: "After {tried}, {worked} worked next in {sessions, number}"
   workedFirst: "It went through after {worked} in {sessions, number}"
-  commonest: "Most often: {names}"
+  commonest: "Most often, in sessions: {names}"
   stale: "The command before it was most often {names}"
   unused: "The longest: {names}"
   answeredAnyway: "{count, plural, one {# run} other {# runs}} gave an answer all the same"
@@ -232,7 +233,7 @@ issues:
     slow_test: Raise the limit of these tests, or make them faster
     failing_hook: Mend it or remove it in the agent's settings
     slow_hook: The agent waits for it each time, unless it is marked to run in the background
-    slow_action: "Each call takes about {each}{runsHooks, select, true {. If its hooks take that long, have them check only what has changed} other {{hasFix, select, true {} other {. If the agent needs only a part of it while it works, name a narrower command in its instructions}}}}"
+    slow_action: "A slow call takes {each} on average{runsHooks, select, true {. If its hooks take that long, have them check only what has changed} other {{hasFix, select, true {} other {. If the agent needs only a part of it while it works, name a narrower command in its instructions}}}}"
     typed_skill: If the agent should pick it, say in its description when to use it
     unused_skills: "{agent, select, claude {Turn plugins off with `/plugin`, and hide other skills with `skillOverrides` in settings.json} codex {Turn off the plugins that you do not want, and other skills under `skills.config` in config.toml} other {Uninstall those that you do not want, or turn their plugins off}}"
     unused_servers: "Turn off those that you do not want{agent, select, claude { with `/mcp`} other {}}"
@@ -307,7 +308,7 @@ verdict:
   skillsAndTools: "{count, number} skills and tools"
   troubled: "{total, plural, =1 {{worst} needs attention} other {{count, plural, =1 {1 of {all} needs attention: {worst}} other {# of {all} need attention, {worst} most of all}}}}."
   noScore: "There is not enough data for a score yet: it takes 5 known outcomes or 5 ratings."
-  issues: "{count, plural, one {# issue needs attention: it is} other {# issues need attention; the first is}} in {sessions, number} of {total, plural, one {# session} other {# sessions}}."
+  issues: "{isCut, select, true {At least } other {}}{count, plural, one {# issue needs attention: it is} other {# issues need attention; the first is}} in {sessions, number} of {total, plural, one {# session} other {# sessions}}."
   noLowScore: No score calls for attention among {all}.
   allWell: Nothing needs attention among {all}.
   scoredAreWell: Nothing needs attention; {scored, plural, one {# of {all} has} other {# of {all} have}} a score.

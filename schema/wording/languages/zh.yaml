@@ -150,6 +150,7 @@ issues:
     missing_command: "{what} 需要的程序不存在{hasError, select, true {：{error}} other {}}"
     missing_module: "{what} 无法加载尚未安装或尚未构建的包{hasError, select, true {：{error}} other {}}"
     missing_variable: "{what} 需要的环境变量没有设置{hasError, select, true {：{error}} other {}}"
+    lost_options: "{what} 的选项写在了 `--` 之后，测试运行器会忽略它们"
     bad_quoting: "命令的引号有误，shell 无法解析{hasError, select, true {：{error}} other {}}"
     bad_option: "{what} 收到了它不支持的选项{hasError, select, true {：{error}} other {}}"
     bad_argument: "调用 {what} 时参数有误{hasError, select, true {：{error}} other {}}"
@@ -168,7 +169,7 @@ issues:
     stale_edit: "{what} 因为文件在读取后被改动而失败"
     missed_edit: "{what} 找不到要修改的文本"
     ambiguous_edit: "{what} 在多处找到了要修改的文本"
-    failing_hook: "{hasAction, select, true {{subject} 钩子 {what} } other {{hasSeveral, select, true {多个事件的钩子} other {{subject} 钩子}}}}失败{hasError, select, true {：{error}} other {}}"
+    failing_hook: "{hasAction, select, true {{subject} 钩子 {what} } other {{hasSeveral, select, true {一个钩子} other {{subject} 钩子}}}}失败{hasError, select, true {：{error}} other {}}"
     red_check: "{what} 未通过{staysRed, select, true {，最常见的是测试“{name}”} other {}}"
     type_error: "{what} 因类型错误未通过{staysRed, select, true {，最常见的是 {name}} other {}}"
     slow_test: "{what} 的测试超过了时限{hasError, select, true {：{error}} other {}}"
@@ -176,7 +177,7 @@ issues:
     unformatted: 改动的文件没有格式化，导致检查未通过
     blocked_commit: "钩子阻止了 {what}"
     refusal: "{what} 反复被拒绝"
-    blocked_action: "钩子或权限规则反复阻止 {what}{hasError, select, true {：{error}} other {}}"
+    blocked_action: "钩子或权限规则反复阻止 {what}{hasSeveral, select, true { 等调用} other {}}{hasError, select, true {：{error}} other {}}"
     steering: 用户反复叫停修改和命令来纠正智能体
     correction: "用户反复强调{hasQuote, select, true {：“{quote}”} other {同一项纠正}}"
     reminder: "用户不得不反复要求同一个步骤{hasQuote, select, true {：“{quote}”} other {}}"
@@ -212,7 +213,7 @@ issues:
   segment: "几乎都出现在 {segment}"
   workedInstead: "{tried} 之后改用 {worked} 成功的有 {sessions, number} 个"
   workedFirst: "先运行 {worked} 之后成功的有 {sessions, number} 个"
-  commonest: "最常见的是：{names}"
+  commonest: "最常见的（按会话数）：{names}"
   stale: "此前最常运行的命令是 {names}"
   unused: "最长的是：{names}"
   answeredAnyway: "{count, number} 次运行仍然给出了回答"
@@ -229,7 +230,7 @@ issues:
     slow_test: 请提高这些测试的时限，或让它们更快
     failing_hook: 请在智能体的设置中修复或移除它
     slow_hook: 除非把它设为后台运行，否则智能体每次都要等它
-    slow_action: "每次调用约需 {each}{runsHooks, select, true {。如果时间花在它的钩子上，请让钩子只检查改动的部分} other {{hasFix, select, true {} other {。如果智能体工作时只需要其中一部分，请在指令中给出范围更小的命令}}}}"
+    slow_action: "慢的调用平均需要 {each}{runsHooks, select, true {。如果时间花在它的钩子上，请让钩子只检查改动的部分} other {{hasFix, select, true {} other {。如果智能体工作时只需要其中一部分，请在指令中给出范围更小的命令}}}}"
     typed_skill: 如果希望智能体主动选用它，请在描述中写明何时使用
     unused_skills: "{agent, select, claude {用 `/plugin` 关闭插件，并用 settings.json 中的 `skillOverrides` 隐藏其他技能} codex {关闭不需要的插件，并在 config.toml 的 `skills.config` 中关闭其他技能} other {卸载不需要的技能，或关闭它们所属的插件}}"
     unused_servers: "{agent, select, claude {用 `/mcp` } other {}}关闭不需要的服务器"
@@ -303,7 +304,7 @@ verdict:
   tools: "{count, number} 个工具"
   skillsAndTools: "{count, number} 个技能和工具"
   troubled: "{all}中有 {count, plural, =1 {1 个需要关注：} other {# 个需要关注，最严重的是 }}{worst}。"
-  issues: "{count, number} 个问题需要关注，首要问题出现在 {total, number} 个会话中的 {sessions, number} 个。"
+  issues: "{isCut, select, true {至少 } other {}}{count, number} 个问题需要关注，首要问题出现在 {total, number} 个会话中的 {sessions, number} 个。"
   noScore: 数据不足，尚无法评分：需要 5 次已知结果或 5 次评分。
   noLowScore: "{all}的评分均无需关注。"
   allWell: "{all}均无需关注。"
