@@ -23,7 +23,9 @@ export function readBeforeEdit(issue: IssueFacts, sample: readonly SampledRun[])
   if (isUsual("read_long_ago", sample)) {
     return line`${tool(issue)} forgets files that you read many calls or a message ago. In a change to many files, read each just before you edit it, not all at the start.`;
   }
-  return line`Open a file with the read tool before the first ${tool(issue)} of it${line`, also ${usualFiles(issue)}` ?? ""}. A search, a shell command or a sub-agent does not count. After a new message from the user, read it again.`;
+  // A run does not show what its session read before it, but an agent that forgets within one forgets across them too.
+  const forgets = sessionsWhere(sample, ({ why }) => why === "read_long_ago") >= sessionsIn(sample) / 10;
+  return line`Open a file with the read tool before the first ${tool(issue)} of it${line`, also ${usualFiles(issue)}` ?? ""}. A search, a shell command or a sub-agent does not count.${forgets ? " After a new message from the user, read it again." : ""}`;
 }
 
 export function copyExactly(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined {
