@@ -56,7 +56,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   reminder: { kind: "correction", weight: 1.5 },
   missing_skill: { kind: "missing_skill", weight: 2, anyProject: true },
   missing_tool: { kind: "missing_skill", weight: 1.5, anyProject: true },
-  typed_skill: { kind: "skill_trouble", weight: 0.1, anyProject: true },
+  typed_skill: { kind: "skill_trouble", weight: ORDINARY_WEIGHT, anyProject: true },
   rejected_skill: { kind: "skill_trouble", weight: 1, anyProject: true },
   unused_skills: { kind: "unused", weight: 0.17, anyProject: true },
   unused_servers: { kind: "unused", weight: 0.17, anyProject: true },

@@ -31,6 +31,11 @@ const CHORES: readonly (Chore & { asked: RegExp })[] = [
     line: `${BEFORE_DONE} review your changes for regressions, breaking changes and places that you missed.`,
   },
   {
+    topic: "branch",
+    asked: /\b(?:create|cut|make|use) (?:a )?(?:new |feature )+branch\b|\bbranch first\b/i,
+    line: "Before your first change, create a branch if you are on the default one.",
+  },
+  {
     topic: "ci",
     asked: /\bfix (?:the )?(?:failing )?ci\b|\b(?:ci|pr|pipeline) (?:is |still |checks? )*(?:failing|failed|red)\b/i,
     line: "After you push to a pull request, wait for its checks, and mend those that fail.",

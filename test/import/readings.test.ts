@@ -321,6 +321,7 @@ describe("a project", () => {
       "/home/a/.codex/worktrees/1f/shop",
       "C:\\Users\\d\\shop\\packages\\ui",
       "/home/a/src/shop.worktrees/fix",
+      "/home/a/worktrees/shop/feat/cart",
     ];
     const others = ["/home/a/src", "/home/a/src/shop-admin"];
     const sessions = [...shop, ...others].map((folder) => ({ folder, path: fileOf("s.jsonl", "{}") }));

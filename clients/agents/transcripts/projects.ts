@@ -20,6 +20,8 @@ const WORKTREES = [
   /^.*\/\.codex\/worktrees\/[^/]+\/([^/]+)/,
   /^.*\/(?:conductor\/workspaces|\.cursor\/worktrees|\.windsurf\/worktrees|\.superset\/worktrees)\/([^/]+)\/[^/]+/,
   /^(?:\/(?:home|Users)\/[^/]+|\w:\/Users\/[^/]+|\/root)\/(?:[^/]+\/)*?(?:worktrees)\/([^/]+)\/[^/]+$/,
+  // A branch's name may hold slashes, and a home folder is no repository.
+  /^(?:\/(?:home|Users)\/[^/]+|\w:\/Users\/[^/]+|\/root)\/\.?worktrees\/([^/]+)\/.+/,
   /^.*?\/([^/]+)\/(?:\.(?:claude|git)\/worktrees|\.?worktrees|\.trees|\.conductor)\/.+/,
   /^.*?\/([^/]+?)[._-]+worktrees\/.+/,
 ];

@@ -5,9 +5,8 @@ import { isCodingWork } from "./actions.ts";
 import { FILLERS, sentencesOf, stem } from "./corrections.ts";
 import type { Trouble } from "./trouble.ts";
 
-/** Not "commit", "push", "fix" or "implement", with which a person only lets the work go on. */
-const VERBS =
-  "add|bump|check|clean|create|delete|document|mark|regenerate|remove|reply|review|run|sync|update|verify|write";
+/** Not "commit", "fix", "implement" or "review", with which a person only lets the work go on. */
+const VERBS = "add|bump|check|clean|create|delete|document|mark|regenerate|remove|reply|run|sync|update|verify|write";
 const LEAD_IN = String.raw`^|[,;] |\b(?:and|also|then|now|ok|okay|please|you|let['’]?s|free to|forgot to|remember to|sure to) `;
 const REQUEST = new RegExp(String.raw`(?:${LEAD_IN})(${VERBS})((?: [\w\x60.:@/-]+){1,8})`);
 /** They would make one request of many that share nothing else. */
