@@ -181,15 +181,17 @@ describe("Claude Code's lines, abridged", () => {
     type: "progress",
     data: { message, normalizedMessages, type: "agent_progress" },
   });
-  const readLine = async (line, keepsOutputs = false) =>
-    (await collect(splitLines([Buffer.from(JSON.stringify(line))], abridgeLines(keepsOutputs))))[0];
+  const readJson = async (json, keepsOutputs = false) =>
+    (await collect(splitLines([Buffer.from(json)], abridgeLines(keepsOutputs))))[0];
+  const readLine = (line, keepsOutputs = false) => readJson(JSON.stringify(line), keepsOutputs);
 
   test("lose their bulk and nothing else, whatever it holds", async () => {
     const property = fc.asyncProperty(bulk, async (text) => {
-      const [read, short] = [lineOf([result(text)], file(text)), { type: "text", file: { numLines: 1 } }];
+      const [read, short] = [lineOf([result(text)], file(text)), {}];
       expect(await readLine(read)).toEqual(lineOf([result("")], short));
       expect(await readLine(read, true)).toEqual(lineOf([result(text)], short));
-      expect(await readLine(progress(read, [read]))).toEqual(progress(lineOf([result("")], short), []));
+      const nested = (content) => lineOf([result(content)], undefined);
+      expect(await readLine(progress(nested(text), [read]))).toEqual(progress(nested(""), []));
       const printed = [result(text, { is_error: false })];
       expect(await readLine(lineOf(printed, { stdout: text, ...shell }))).toEqual(lineOf(printed, shell));
       const edit = lineOf([result("Done")], { filePath: "a.ts", originalFile: text, userModified: false });
@@ -203,14 +205,34 @@ describe("Claude Code's lines, abridged", () => {
     await fc.assert(property, { seed: 1, numRuns: 50 });
   });
 
-  test("stay whole in any other layout", async () => {
-    const text = "     1→".padEnd(2_000, "é");
-    for (const line of [
+  test("keep all that is read of them, whatever the order of keys and the spacing", async () => {
+    const shuffled = (value) => {
+      if (Array.isArray(value)) return fc.tuple(...value.map(shuffled));
+      if (typeof value !== "object" || value === null) return fc.constant(value);
+      const names = Object.keys(value);
+      const order = fc.oneof(fc.constant(names), fc.shuffledSubarray(names, { minLength: names.length }));
+      const fields = fc.record(Object.fromEntries(names.map((name) => [name, shuffled(value[name])])));
+      return fc.tuple(order, fields).map(([keys, made]) => Object.fromEntries(keys.map((key) => [key, made[key]])));
+    };
+    const resultLines = (text) => [
+      lineOf([result(text, { is_error: true })], { ...file(text), success: false }),
       lineOf([result(text), result("Another")], "Two results"),
-      lineOf([{ type: "tool_result", content: text, tool_use_id: "toolu_1" }], { filePath: "a.ts", durationMs: 5 }),
-      lineOf([result("Done")], { stdout: text, nested: { interrupted: true } }),
-    ]) {
-      expect(await readLine(line)).toEqual(line);
-    }
+      lineOf([result("Done")], { stdout: text, stderr: ":", ...shell, durationMs: 5 }),
+      lineOf([result("Done")], { content: [{ type: "text", text }], usage: { type: 1 }, totalDurationMs: 5 }),
+    ];
+    const lines = bulk.chain((text) =>
+      fc
+        .constantFrom(...resultLines(text), progress(lineOf([result("Done")], {}), [lineOf([], file(text))]))
+        .chain(shuffled),
+    );
+    const whatIsRead = ({ toolUseResult, data, ...line }) => {
+      const { success, durationMs, totalDurationMs, returnCodeInterpretation } = toolUseResult ?? {};
+      return [line, data?.message, success, durationMs, totalDurationMs, returnCodeInterpretation];
+    };
+    const property = fc.asyncProperty(lines, fc.constantFrom(0, 0, 0, 1), async (line, spaces) => {
+      const json = JSON.stringify(line, null, spaces).replaceAll("\n", "");
+      expect(whatIsRead(await readJson(json))).toEqual(whatIsRead(line));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
