@@ -1,3 +1,4 @@
+import { HashTable } from "../../../schema/plain/hash-table.ts";
 import { quickHash } from "../../../schema/plain/quick-hash.ts";
 import { Projects } from "./projects.ts";
 
@@ -9,26 +10,33 @@ export class TranscriptHistory {
   /** By session and model: what its agent says that a plain input token cost, in dollars. */
   readonly statedPrices = new Map<string, number>();
   /** When each run was last seen at work. */
-  private readonly runEnds = new Map<string, number>();
+  private readonly runEnds = new HashTable();
   /** From a model response's id to the usage event that counts it. */
-  private readonly responses = new Map<number, number>();
+  private readonly responses = new HashTable();
   private readonly sessions = new Map<string, { start: number; key: string }[]>();
 
   constructor(readonly projects = new Projects()) {}
 
   /** False if another file has told as much of this run. A copy may go on where the original stopped. */
   claimRun(runId: string, end = 0): boolean {
-    if (end <= (this.runEnds.get(runId) ?? -1)) return false;
-    this.runEnds.set(runId, end);
+    const run = this.keyOf(runId);
+    if (end <= (this.runEnds.get(run) ?? -1)) return false;
+    this.runEnds.set(run, end);
     return true;
   }
 
   /** False if another usage event has counted this response. The same one may come again, with more tokens. */
   claimResponse(responseId: string, runId: string, usageId: string): boolean {
-    const [response, usage] = [quickHash(responseId), quickHash(`${runId} ${usageId}`)];
+    const response = this.keyOf(responseId);
+    const usage = quickHash(`${runId} ${usageId}`);
     const first = this.responses.get(response) ?? usage;
     this.responses.set(response, first);
     return first === usage;
+  }
+
+  /** Whether a run or a response with this key has been claimed. */
+  has(key: number): boolean {
+    return (this.runEnds.get(key) ?? this.responses.get(key)) !== undefined;
   }
 
   addTurn(session: string, start: number, key: string): void {
@@ -40,5 +48,9 @@ export class TranscriptHistory {
   /** The key of the session's turn that was under way at `time`. */
   turnAt(session: string, time: number): string | undefined {
     return this.sessions.get(session)?.findLast(({ start }) => start <= time)?.key;
+  }
+
+  protected keyOf(id: string): number {
+    return quickHash(id);
   }
 }

@@ -5,7 +5,7 @@ import { LIMITS } from "../../../schema/wire/limits.ts";
 import { type ContentOptions, sendableContent, sendableError, sendableTask } from "./content.ts";
 import { inferOutcome } from "./outcomes.ts";
 import { type Project, pathInProject } from "./projects.ts";
-import type { ModelResponse, Turn } from "./turn.ts";
+import type { ModelResponse, ToolCall, Turn } from "./turn.ts";
 
 /** What all the events of a turn share. */
 export interface TurnScope {
@@ -62,6 +62,10 @@ export function runEvent(turn: Turn, { runId, agent, project, options }: TurnSco
   };
 }
 
+function fileOf({ file, workdir }: ToolCall, { cwd }: Turn, project: Project | undefined): string | undefined {
+  return file && pathInProject(file, workdir ? pathInProject(workdir, cwd, undefined) : cwd, project);
+}
+
 export function callEvents(turn: Turn, { runId, agent, project, options }: TurnScope): CallEvent[] {
   const loads = turn.loads.map(
     (load): CallEvent => ({
@@ -78,9 +82,7 @@ export function callEvents(turn: Turn, { runId, agent, project, options }: TurnS
     }),
   );
   const calls = turn.calls.map((call): CallEvent => {
-    const folder = call.workdir ? pathInProject(call.workdir, turn.cwd, undefined) : turn.cwd;
-    const file =
-      call.file && options.content ? sendableContent(pathInProject(call.file, folder, project), options) : undefined;
+    const file = options.content ? sendableContent(fileOf(call, turn, project), options) : undefined;
     const skillFiles = call.skillFiles.length > 0 ? call.skillFiles : undefined;
     const { circumstances } = call;
     return {

@@ -55,7 +55,7 @@ function emptyTally(id: string, cause: IssueTally["cause"], time: number): OpenT
 
 function newestRuns({ cause, sample }: OpenTally): SampledRun[] {
   const kept = LISTINGS.includes(cause) ? LOOKED_INTO.listings : LOOKED_INTO.runs;
-  return sample.sort((first, second) => second.time - first.time).slice(0, kept);
+  return sample.slice(0, kept);
 }
 
 export class EvidenceInMemory {
@@ -108,7 +108,9 @@ export class EvidenceInMemory {
     if (known) known.clues.push(...clues);
     else {
       tally.runs++;
-      tally.sample.push({ clues, ...run });
+      // Newest first. Runs come mostly in the order of time, so the place is soon found.
+      const place = tally.sample.findIndex((sampled) => sampled.time < time);
+      tally.sample.splice(place < 0 ? tally.sample.length : place, 0, { clues, ...run });
     }
     if (tally.sample.length > LOOKED_INTO.runs) tally.sample = newestRuns(tally);
   }

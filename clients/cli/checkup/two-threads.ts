@@ -3,6 +3,8 @@ import { on } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { sum } from "d3-array";
+import { TranscriptHistory } from "../../agents/transcripts/history.ts";
+import type { Project } from "../../agents/transcripts/projects.ts";
 import type { FoundFile } from "../import/files.ts";
 import { optimizeLess } from "../import/optimize-less.ts";
 import { projectsOf } from "../import/read-files.ts";
@@ -13,12 +15,16 @@ import { packageFile } from "../package-files.ts";
 import { withProgress } from "../progress.ts";
 import type { RunDigest } from "./evidence-in-memory.ts";
 import { familiesOf } from "./families.ts";
-import { openRunReader, type Reading } from "./run-reader.ts";
+import { openRunReader } from "./run-reader.ts";
+import { misread } from "./shares.ts";
 
 /** Less is read before a thread has warmed up. */
 const LEAST_BYTES = 32 * 1024 * 1024;
 
-export interface Order extends Reading {
+export interface Order {
+  options: ImportOptions;
+  /** By folder. */
+  projects: Map<string, Project>;
   families: SourceFile[][];
   /** Shared by both threads: 1 for each family that one of them has taken. */
   taken: Uint8Array;
@@ -26,7 +32,7 @@ export interface Order extends Reading {
 
 export interface FamilyRead {
   family: number;
-  keys: number[];
+  keys: Float64Array;
   runs: RunDigest[];
   formats: Record<string, number>;
   problems: Problem[];
@@ -51,23 +57,9 @@ async function readOnThread(thread: Worker, order: Order): Promise<FamilyRead[]>
   const read: FamilyRead[] = [];
   for await (const [family] of on(thread, "message")) {
     if (family === null) break;
-    read.unshift(family);
+    read.push(family);
   }
   return read;
-}
-
-/** Those that share a run or a response with another, or with what the main thread read. */
-function copiesAmong(read: readonly FamilyRead[], ownKeys: ReadonlySet<number>): Set<FamilyRead> {
-  const holders = new Map<number, FamilyRead>();
-  const copies = new Set<FamilyRead>();
-  for (const family of read) {
-    for (const key of family.keys) {
-      const other = holders.get(key) ?? family;
-      holders.set(key, family);
-      if (ownKeys.has(key) || other !== family) copies.add(family).add(other);
-    }
-  }
-  return copies;
 }
 
 export async function readRuns(
@@ -77,32 +69,33 @@ export async function readRuns(
   thread?: Worker,
 ): Promise<void> {
   optimizeLess();
-  const reading = { options, projects: (await projectsOf(files)).known };
+  const projects = await projectsOf(files);
   const families = familiesOf(files);
   const taken = new Uint8Array(new SharedArrayBuffer(families.length));
-  const elsewhere = thread ? readOnThread(thread, { ...reading, families, taken }) : Promise.resolve([]);
+  const elsewhere = thread
+    ? readOnThread(thread, { options, projects: projects.known, families, taken })
+    : Promise.resolve([]);
   // It is awaited below, once this thread's share is read.
   elsewhere.catch(() => {});
 
-  const read = openRunReader(reading, take);
-  const readFamily = (family: number): Promise<number[]> => read(families[family] ?? [], summary);
-  const ownKeys = new Set<number>();
+  const history = new TranscriptHistory(projects);
+  const read = openRunReader(options, history, take);
+  const readFamily = (family: number): Promise<unknown> => read(families[family] ?? [], summary);
   await withProgress(
     "Reading",
     async (progress) => {
       for (let family = 0; family < families.length && Atomics.exchange(taken, family, 1) === 0; family++) {
-        for (const key of await readFamily(family)) ownKeys.add(key);
+        await readFamily(family);
         progress.update(sum(taken));
       }
     },
     families.length,
   );
 
-  // The file that came first keeps what two share, so copies are read again here, in order.
   const others = await elsewhere;
-  const copies = copiesAmong(others, ownKeys);
-  for (const other of others) {
-    if (copies.has(other)) {
+  const again = misread(others, (key) => history.has(key));
+  for (const other of others.sort((first, second) => first.family - second.family)) {
+    if (again.has(other.family)) {
       await readFamily(other.family);
       continue;
     }

@@ -2,6 +2,7 @@
 
 import { gistOf, type Keep } from "../../../schema/issues/gist.ts";
 import { TASK_READ, type Work, type WorkCall, type WorkRequest } from "../../../schema/issues/work.ts";
+import { HashTable } from "../../../schema/plain/hash-table.ts";
 import { quickHash } from "../../../schema/plain/quick-hash.ts";
 import { remembered } from "../../../schema/plain/remembered.ts";
 import { cutText } from "../../../schema/plain/shorten.ts";
@@ -88,7 +89,7 @@ export class WorkReader implements Destination {
   private readonly open = new Map<string, OpenRun>();
   private readonly places = new Map<string, Place>();
   /** A resumed or forked session repeats calls and responses. */
-  private readonly counted = new Set<number>();
+  private readonly counted = new HashTable();
   private file: string | undefined;
   private session: RunEvent["session"];
 
@@ -129,8 +130,10 @@ export class WorkReader implements Destination {
   }
 
   private isNew({ type, id, run_id }: CallEvent | UsageEvent): boolean {
-    const before = this.counted.size;
-    return this.counted.add(quickHash(type === "call" ? String(id) : `${run_id} ${id}`)).size > before;
+    const key = quickHash(type === "call" ? String(id) : `${run_id} ${id}`);
+    if (this.counted.get(key)) return false;
+    this.counted.set(key, 1);
+    return true;
   }
 
   private openRun(id: string): OpenRun {
