@@ -1,4 +1,4 @@
-// Steps that people in many projects keep asking for, in ever other words. Their words only choose among these lines.
+// What people in many projects keep asking for or forbidding. Their own words only choose among these lines.
 import { advisable } from "./checked.ts";
 
 export interface Chore {
@@ -52,4 +52,23 @@ export function choreIn(sentence: string): Chore | undefined {
   const check = advisable(CHECK_ASKED.exec(sentence)?.[1]);
   if (check) return { topic: check.replace(" run ", " "), line: `${BEFORE_DONE} run ${check}.` };
   return CHORES.find(({ asked }) => asked.test(sentence));
+}
+
+const BANS: readonly [said: RegExp, line: string][] = [
+  [
+    /(?:n['’]?t|not|never|stop) (?:hallucinat|mak(?:e|ing) (?:things|stuff) up|invent)/i,
+    "Report only what you have checked in the code or its output. If you find nothing wrong, say so.",
+  ],
+  [
+    /(?:n['’]?t|not|never|stop) (?:commit|push)(?:t?ing)?(?: anything| yet)?\W*$/i,
+    "Commit or push only when the user asks for it.",
+  ],
+  [
+    /(?:n['’]?t|not|never|stop) add(?:ing)? (?:any )?comments/i,
+    "Add no comments to code unless the user asks for them.",
+  ],
+];
+
+export function banIn(sentence: string): string | undefined {
+  return BANS.find(([said]) => said.test(sentence))?.[1];
 }

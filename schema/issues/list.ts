@@ -31,6 +31,7 @@ const UNMENDED: { causes: IssueCause[]; weight: number } = {
   weight: 0.5,
 };
 const STAYS_RED_WEIGHT = 1.5;
+const MINOR_SHARE = 0.03;
 const STOPPED_WEIGHT = 0.2;
 
 /** Among very many sessions twice is chance. Among very few, it is enough that it comes back in one. */
@@ -76,6 +77,8 @@ function isOrdinary({ cause, project, quotes }: IssueFacts): boolean {
 
 function weightOf(issue: IssueFacts): number {
   const { weight } = CAUSES[issue.cause];
+  // Each was guessed once, and the next guess will be another.
+  if (issue.cause === "bad_option" && issue.commonest.length === 0) return weight / 2;
   if (issue.fix) return weight * FIX_WEIGHT;
   if (isOrdinary(issue)) return ORDINARY_WEIGHT;
   return issue.project !== null && UNMENDED.causes.includes(issue.cause) ? weight * UNMENDED.weight : weight;
@@ -92,6 +95,11 @@ function reachOf({ cause, sessions, total_sessions, share, commonest, fix }: Iss
 export function harmOf(issue: IssueFacts): number {
   const harm = Math.max(reachOf(issue) * weightOf(issue), (staysRed(issue)?.sessions ?? 0) * STAYS_RED_WEIGHT);
   return quietSince(issue) ? harm * STOPPED_WEIGHT : harm;
+}
+
+/** Among the first ten only because little else goes wrong. */
+export function isMinor(issue: IssueFacts): boolean {
+  return harmOf(issue) < issue.total_sessions * MINOR_SHARE;
 }
 
 function ranked(issues: readonly IssueFacts[]): IssueFacts[] {

@@ -30,7 +30,7 @@ const WRONG_FIELD = /"path": \[\s*"([^"]{1,80})"[^\]]*\],\s*"message": ("(?:[^"\
 
 /** The command never got to its work. */
 export const COULD_NOT_RUN =
-  /command not found|: not found$|is not recognized as|No rule (?:to make target|for)|no makefile found|Missing script|Script not found|Command ".+" not found|no task \S+ found|Could not (?:locate|determine) executable|No module named \S+$|Couldn't find a (?:package\.json|script)|(?:unknown|unrecognized|invalid|unexpected) (?:command|option|flag|argument|shorthand)|flag provided but not defined|no matches found:|: (?:cd|\S+\.sh): .*(?:No such file|Permission denied)|can't open file|directory not found|go\.mod file not found|no Go files|no such command|ENOENT.*package\.json|parallel \S+ is running/i;
+  /command not found|: not found$|is not recognized as|No rule (?:to make target|for)|no makefile found|Missing script|Script not found|Command ".+" not found|no task \S+ found|Could not (?:locate|determine) executable|No module named \S+$|Couldn't find a (?:package\.json|script)|(?:unknown|unrecognized|invalid|unexpected) (?:command|option|flag|argument|shorthand)|flag provided but not defined|no matches found:|: (?:cd|\S+\.sh): .*(?:No such file|Permission denied)|can't open file|directory not found|go\.mod file not found|no Go files|no such command|ENOENT.*package\.json|parallel \S+ is running|ERR_PNPM_UNSUPPORTED_ENGINE|engine "node" is incompatible/i;
 
 /** A compiler's or a linter's finding: where, and what. */
 const FINDING =

@@ -30,6 +30,7 @@ export const ISSUE_CAUSES = [
   "lost_connection",
   "sandboxed",
   "stale_build",
+  "old_node",
   "ignored_path",
   "large_file",
   "folder_read",

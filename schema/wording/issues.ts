@@ -1,4 +1,5 @@
 import { CAUSES } from "../issues/causes.ts";
+import { LOOKED_INTO } from "../issues/evidence.ts";
 import { quietSince, staysRed } from "../issues/recurring.ts";
 import { hasUselessRule } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
@@ -54,7 +55,8 @@ function figuresOf(issue: IssueFacts, language: Language): string {
   const { issues: words, punctuation } = wording(language);
   const { cause, sessions, runs, calls, project, cost_usd, time_ms, share, tokens } = issue;
   if (cause === "model_claim") return words.reachInSample({ runs });
-  const counts = { sessions, total: issue.total_sessions };
+  // First messages and long ones are not read.
+  const counts = { sessions, total: issue.total_sessions, atLeast: issue.kind === "correction" };
   // A coding agent always has sessions and a project, though a share link withholds that.
   const isOfAgent = project === null && !PERSONAL_AGENT.test(issue.agent);
   const reach = isOfAgent && runs === sessions ? words.reachInRuns(counts) : words.reach(counts);
@@ -122,7 +124,9 @@ function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
     cause === "unused_skills" ||
     staysRed(issue) !== undefined ||
     (commonest.length === 1 && commonest[0]?.name === (issue.action ?? issue.subject));
-  const counted = commonest.map(({ name, sessions }) => `${code(shorten(name, LONGEST_QUOTE))} (${sessions})`);
+  const counted = commonest.map(({ name, sessions }, place) =>
+    words.counted({ name: code(shorten(name, LONGEST_QUOTE)), sessions, isFirst: place === 0 }),
+  );
   const said = quotes
     .slice(QUOTED_IN_TITLE.includes(cause) ? 1 : 0)
     .map((quote) => punctuation.quoted({ text: shorten(quote, LONGEST_QUOTE) }));
@@ -131,7 +135,10 @@ function detailsOf(issue: IssueFacts, language: Language): (string | false)[] {
     segment !== null && words.segment({ segment: list(Object.entries(segment).map((pair) => pair.join(" "))) }),
     commonest.length > 0 &&
       !isToldElsewhere &&
-      (cause === "stale_edit" ? words.stale : words.commonest)({ names: list(counted) }),
+      (cause === "stale_edit" ? words.stale : words.commonest)({
+        names: list(counted),
+        sampled: issue.runs > LOOKED_INTO.runs ? LOOKED_INTO.runs : 0,
+      }),
     next !== null &&
       cause !== "correction" &&
       (next.how === "first" ? words.workedFirst : words.workedInstead)({

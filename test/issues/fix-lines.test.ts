@@ -103,7 +103,7 @@ describe("the line that mends it", () => {
     [
       "broken_rule",
       [red("git commit", "a.md:3 error MD040/fenced-code-language"), red("make lint", "a.go:1:1: odd (gocritic)")],
-      "So that `git commit` passes the first time: give each code block a language (`MD040`); avoid what is flagged as `gocritic`.",
+      "So that `git commit` passes the first time: give each code block a language (`MD040`).",
     ],
     [
       "missing_skill_file",
@@ -174,6 +174,19 @@ describe("the line that mends it", () => {
       "broken_rule",
       [{ ...red("make lint", "a.go:1:1: unchecked (errcheck)"), rules: "errcheck wrapcheck" }],
       "So that `make lint` passes the first time: check every error and type assertion, and assign none to `_` (`errcheck`); wrap errors from other packages (`wrapcheck`).",
+    ],
+    [
+      "broken_rule",
+      [red("make lint", "a.go:1:1: odd (gocritic)")],
+      "Code here often fails `make lint` on `gocritic`. Check what you wrote for that before you run it.",
+    ],
+    [
+      "old_node",
+      [
+        red("npm test", "Error: Cannot find module 'node:path'"),
+        failed("node", "ReferenceError: fetch is not defined"),
+      ],
+      "Your shell may start with an older Node.js than this project needs. Check `node --version` against `engines` or `.nvmrc` before `npm test`, and switch to that version.",
     ],
     [
       "sandboxed",

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeIssues } from "../../clients/cli/terminal/issues.ts";
 import { correctionIn } from "../../schema/issues/find/corrections.ts";
 import { failedTest } from "../../schema/issues/find/known-errors.ts";
 import { findSightings } from "../../schema/issues/sightings.ts";
@@ -20,6 +21,13 @@ test("corrections in other words are alike, and a turn of phrase is none", () =>
   expect(correctionIn("Please stop adding comments.")?.key).toBe(correctionIn("No, don't add a comment")?.key);
   expect(correctionIn("Don't worry about it. I don't know why.")).toBeUndefined();
   expect(inFive({ task: "Do not add markdown.", beginsSession: true })).toEqual([]);
+  expect(inFive({ task: "Never do that again." })).toEqual([]);
+  expect(inFive({ task: "don't update the changelog" })).toMatchObject([{ cause: "correction", fix: null }]);
+  expect(inFive({ task: "don't forget to update the changelog" })).toMatchObject([{ cause: "reminder" }]);
+  expect(inFive({ task: "do not commit this file" })).toMatchObject([{ fix: null }]);
+  expect(inFive({ task: "no, don't commit yet!" })[0]?.fix?.text).toBe(
+    "Commit or push only when the user asks for it.",
+  );
   expect(inFive({ task: "no, use pnpm not npm" })).toMatchObject([
     { kind: "correction", quotes: ["no, use pnpm not npm"], fix: { text: "Use `pnpm`, not `npm`." } },
   ]);
@@ -106,7 +114,13 @@ test("a step that is asked for in other words is one reminder, and a go-ahead is
       fix: { text: "Before you say that you are done, add the change to the changelog." },
     },
   ]);
-  for (const task of ["commit and push the changes", "create a PR", "run the tests", "why did you update it?"]) {
+  for (const task of [
+    "commit and push the changes",
+    "create a PR",
+    "run the tests",
+    "why did you update it?",
+    "no need to update the changelog",
+  ]) {
     expect(inFive({ task })).toEqual([]);
   }
   expect(inFive({ task: "now run `make verify`" })[0]?.fix?.text).toMatch(/done, run `make verify`\.$/);
@@ -198,4 +212,20 @@ test("a habit's figures are one project's only if it hit no other", () => {
   expect(hitting([1, 2, 3, 4, 5])).toMatchObject([{ project: "shop", sessions: 5, total_sessions: 10 }]);
   const [spread] = hitting([1, 2, 3, 4, 5, 20]).map((issue) => presentIssue(issue));
   expect(spread).toMatchObject({ project: null, evidence: expect.stringMatching(/^In 6 of 30 sessions: /) });
+});
+
+test("a check that is slow, and is stopped for that, is one issue", () => {
+  const stopped = call({ action: "make test", outcome: "refused", said: "skip it, too slow" });
+  expect(inFive({ calls: [call({ action: "make test-all", durationMs: 50_000 }), stopped] })).toMatchObject([
+    { cause: "slow_action", calls: 5, quotes: [stopped.said] },
+  ]);
+});
+
+test("the terminal sets apart what is listed only because little else goes wrong", () => {
+  const calls = (index: number) => [failed(index < 30 ? "make all" : "make docs", "It broke")];
+  const works = [...Array(100).keys()].map((index) => work(index, { time: 0, calls: index < 32 ? calls(index) : [] }));
+  const issues = issuesOf(works).map((issue) => presentIssue(issue));
+  expect(describeIssues({ issues, edits: [] })).toMatch(
+    /^1\. `make all`.*\n\nThese are rare or cheap:\n\n2\. `make docs`/s,
+  );
 });

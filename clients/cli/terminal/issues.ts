@@ -1,3 +1,4 @@
+import { isMinor } from "../../../schema/issues/list.ts";
 import { hasUselessRule, needsAction } from "../../../schema/issues/status.ts";
 import { wording } from "../../../schema/wording/catalogue.ts";
 import { oneLine } from "../../../schema/wording/format.ts";
@@ -5,6 +6,7 @@ import { describeFixPlace, describeProof } from "../../../schema/wording/issues.
 import type { JudgedEdit, LocalIssue, LocalIssues } from "../fixes/in-project.ts";
 
 const SHOWN = 10;
+const MINOR = "These are rare or cheap:";
 export const NO_SESSIONS = "There is no session to look at. Give more --days, or check the names that you filter by.";
 
 function describeRemedy(issue: LocalIssue): string[] {
@@ -46,13 +48,17 @@ export function describeIssues({ issues, edits }: LocalIssues, all = false): str
   const fixed = issues.filter(({ status }) => status === "fixed");
   const waiting = fixed.filter(({ proof }) => proof?.verdict === "too_early");
   const ignored = all ? issues.filter(({ status }) => status === "ignored") : [];
+  const firstMinor = shown.findLastIndex((issue) => !isMinor(issue)) + 1;
   const more = open.length - shown.length;
   const part = (title: string, items: string[]): string[] => (items.length > 0 ? [[title, ...items].join("\n")] : []);
   const listed = (some: LocalIssue[]): string[] => some.map((issue) => describeIssue(issue, "- "));
   return [
     ...(open.length === 0
       ? [waiting.length > 0 ? "Every issue has a fix in place." : "Nothing keeps going wrong."]
-      : shown.map((issue, index) => describeIssue(issue, `${index + 1}. `))),
+      : shown.flatMap((issue, index) => [
+          ...(index === firstMinor ? [MINOR] : []),
+          describeIssue(issue, `${index + 1}. `),
+        ])),
     ...(more > 0 ? [`${more} more ${more === 1 ? "matters" : "matter"} less; --all lists them.`] : []),
     ...part("Fixed:", listed(fixed.filter((issue) => !waiting.includes(issue)))),
     ...part("Waiting for a verdict:", listed(waiting)),

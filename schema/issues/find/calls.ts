@@ -27,7 +27,7 @@ const GO_COMPILER =
 const POSITION = /:\d+:\d+|\(\d+,\d+\)/;
 /** What follows is mostly the file or the lines that it is about. */
 const CHECK_ERROR_LENGTH = 32;
-const OF_THE_SET_UP: readonly IssueCause[] = ["missing_module", "stale_build", "missing_variable"];
+const OF_THE_SET_UP: readonly IssueCause[] = ["missing_module", "stale_build", "old_node", "missing_variable"];
 const SETS_UP = / (?:install|i|ci|sync|build|compile|generate|codegen)$/;
 const FORMATS = /[ :](?:fix|fmt|format|write)$/;
 const RELATIVE_PATH = /[\w.@-]+(?:\/[\w.@-]+)+/g;

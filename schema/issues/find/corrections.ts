@@ -2,14 +2,25 @@
 import type { Work } from "../work.ts";
 import type { Clue } from "./trouble.ts";
 
-/** A longer message is a new brief, and its "don't" corrects nothing. */
-const LONGEST_CORRECTION = 240;
 const TOOL = String.raw`\x60?([a-z][\w.-]*)\x60?`;
 const PREFERENCE = new RegExp(String.raw`\buse ${TOOL}(?: here)?,? (?:not|never|instead of|rather than) ${TOOL}`);
 const PROHIBITION = /(?:^|[.,!;:-] ?|\b(?:please|you|said) )(?:don['’]?t|do not|never|stop) (\w+)((?: [\w`.-]+){0,4})/;
 
-/** "Don't worry" and "never mind" forbid nothing. */
-const NO_ORDERS = new Set(["worry", "mind", "know", "think", "see", "understand", "have", "need", "want", "care"]);
+/** "Don't worry" and "never mind" forbid nothing, and "don't do that" does not say what. */
+const NO_ORDERS = new Set([
+  "worry",
+  "mind",
+  "know",
+  "think",
+  "see",
+  "understand",
+  "have",
+  "need",
+  "want",
+  "care",
+  "forget",
+  "do",
+]);
 export const FILLERS = new Set(
   "a an the any to it this that these those them my our your of in on for anything yet now again please just".split(
     " ",
@@ -38,7 +49,7 @@ export function correctionIn(message: string): Correction | undefined {
 }
 
 export function correctionBy({ task, beginsSession }: Work): Correction | undefined {
-  const correction = task === null || task.length > LONGEST_CORRECTION ? undefined : correctionIn(task);
+  const correction = task === null ? undefined : correctionIn(task);
   // A first message's "don't" is part of the brief, but a choice of tools that must be repeated is a missing rule.
   return beginsSession && !correction?.clue.next ? undefined : correction;
 }

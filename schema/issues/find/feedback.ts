@@ -11,6 +11,7 @@ import { commandThatWorked } from "./worked-next.ts";
 
 export const FORBIDS =
   /\b(?:(?<!why )don['’]?t|do not|never|no need|not needed|skip|too (?:slow|long|expensive)|myself|I(?:['’]ll| will))\b/i;
+const TOO_SLOW = /\btoo (?:slow|long)\b/i;
 
 /** Stopping a call that only looks is how a person cuts in. It says nothing against that call. */
 export function isRefusal(call: WorkCall): boolean {
@@ -31,8 +32,9 @@ function refusal(work: Work, call: WorkCall, index: number): Trouble {
   const isAboutIt = next !== undefined || !call.said || FORBIDS.test(call.said);
   const stood = isAboutIt && !wentThroughToo && !(isEdit(call) && isCodingWork(work));
   const clue = { name, quote: call.said, error: undefined, next };
-  // A person who finds one way of running the tests too slow finds another so too.
+  // A person who stops one way of running the tests would stop another.
   const key = call.action === null ? name : checkOf(call.action);
+  if (call.action !== null && TOO_SLOW.test(call.said ?? "")) return { cause: "slow_action", key, calls: 0, clue };
   const trouble: Trouble = stood ? { cause: "refusal", key, clue } : { cause: "steering", clue };
   // The time of a refused call is the person's.
   return { ...wastedCall(work, call, trouble), timeMs: null };
@@ -60,5 +62,5 @@ export function findFeedback(work: Work): Trouble[] {
 
   const correction = correctionBy(work);
   if (correction) troubles.push({ cause: "correction", calls: 0, ...correction });
-  return [...troubles, ...findReminders(work).filter(({ clue }) => clue.quote !== correction?.clue.quote)];
+  return [...troubles, ...findReminders(work)];
 }

@@ -33,6 +33,10 @@ const KNOWN_ERRORS: readonly [IssueCause, RegExp][] = [
     "missing_variable",
     /(?:\bMissing|KeyError:|[Ee]nvironment variable|env var)[a-z :]{0,40}["'`]?([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)\b|\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)["'`:]? (?:env[a-z ]{0,20})?(?:is not set|not set|must be set|is required|is missing|unbound variable)/,
   ],
+  [
+    "old_node",
+    /Cannot find module 'node:|module 'node:\w+' does not provide|ERR_PNPM_UNSUPPORTED_ENGINE|engine "node" is incompatible|ReferenceError: (?:fetch|Request|Response|structuredClone) is not defined/,
+  ],
   // A relative import belongs to the change in hand. A package that is not installed or built comes back.
   ["missing_module", /(?:Cannot find (?:module|package)|No module named) '?(@[\w.-]+\/[\w.-]+|\w[\w-]*)/],
   ["stale_build", /not found in module '[^']*\/dist\/|\/dist\/[^']*' does not provide an export/],

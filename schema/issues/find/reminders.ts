@@ -7,7 +7,7 @@ import type { Trouble } from "./trouble.ts";
 
 /** Not "commit", "fix", "implement" or "review", with which a person only lets the work go on. */
 const VERBS = "add|bump|check|clean|create|delete|document|mark|regenerate|remove|reply|run|sync|update|verify|write";
-const LEAD_IN = String.raw`^|[,;] |\b(?:and|also|then|now|ok|okay|please|you|let['’]?s|free to|forgot to|remember to|sure to) `;
+const LEAD_IN = String.raw`^|[,;] |\b(?:and|also|then|now|ok|okay|please|you|let['’]?s|free to|forg[eo]t to|remember to|sure to) `;
 const REQUEST = new RegExp(String.raw`(?:${LEAD_IN})(${VERBS})((?: [\w\x60.:@/-]+){1,8})`);
 /** They would make one request of many that share nothing else. */
 const VAGUE = new Set(
@@ -16,6 +16,8 @@ const VAGUE = new Set(
     /\s+/,
   ),
 );
+const DECLINES =
+  /\b(?:don['’]?t(?! forget)|do not(?! forget)|no need|not? (?:need|have) to|never|without|skip|stop)\b/i;
 const MOST_IN_A_TASK = 3;
 
 /** What a program around the agent puts into the person's message. */
@@ -34,7 +36,7 @@ export function findReminders(work: Work): Trouble[] {
   if (task === null || beginsSession || !isCodingWork(work)) return [];
   return sentencesOf(task.replace(TAGGED, ""))
     .flatMap((quote): Trouble[] => {
-      const key = choreIn(quote)?.topic ?? requestIn(quote);
+      const key = DECLINES.test(quote) ? undefined : (choreIn(quote)?.topic ?? requestIn(quote));
       return key ? [{ cause: "reminder", key, calls: 0, clue: { quote } }] : [];
     })
     .slice(0, MOST_IN_A_TASK);

@@ -12,11 +12,8 @@ import { habitFor } from "./lint-habits.ts";
 export function lintRules(issue: IssueFacts): string | undefined {
   const rules = typical(issue);
   const habits = rules.flatMap(({ name }) => line`${habitFor(name)} (${checked("name", name)})` ?? []);
-  const others = line`avoid what is flagged as ${listOf(
-    rules.filter(({ name }) => !habitFor(name)),
-    "name",
-  )}`;
-  return line`So that ${command(issue)} passes the first time: ${[...habits, ...(others ? [others] : [])].join("; ") || undefined}.`;
+  if (habits.length > 0) return line`So that ${command(issue)} passes the first time: ${habits.join("; ")}.`;
+  return line`Code here often fails ${command(issue)} on ${listOf(rules, "name")}. Check what you wrote for that before you run it.`;
 }
 
 /** The project's own task, where sessions agree on one, has its settings. */

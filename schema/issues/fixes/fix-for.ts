@@ -5,7 +5,7 @@ import type { IssueCause } from "../../wire/issue-names.ts";
 import type { IssueFacts, IssueFix } from "../../wire/issues.ts";
 import { agreedOn, sessionsWhere, votesFor } from "../agreement.ts";
 import { advisable, checked } from "../checked.ts";
-import { choreIn } from "../chores.ts";
+import { banIn, choreIn } from "../chores.ts";
 import type { SampledRun } from "../evidence.ts";
 import { NEARLY_ALL } from "../facts.ts";
 import { NO_SUCH_TASK } from "../find/known-errors.ts";
@@ -44,16 +44,6 @@ function withPackages({ commonest }: IssueFacts, sample: readonly SampledRun[]):
     : line`Python here lacks ${listOf(commonest, "name")}. Start it with \`uv run\`, and name each package after \`--with\`.`;
 }
 
-/** One person's "too slow" is no rule for all, unless the command is stopped in many of the sessions. */
-function leaveToUser(issue: IssueFacts, sample: readonly SampledRun[]): string | undefined | false {
-  const what = listOf(issue.commonest, "command", "or") ?? tool(issue);
-  if (issue.sessions >= issue.total_sessions / 20) return line`Leave ${what} to the user, unless they ask you for it.`;
-  const objections = sessionsWhere(sample, ({ quote = "" }) => /too (?:slow|long|expensive)/i.test(quote));
-  return (
-    objections >= 2 && line`Ask before you run ${what}. While you work, run only the part that your change touches.`
-  );
-}
-
 const WRITERS: Partial<Record<IssueCause, Writer>> = {
   failure: (issue) =>
     wayOut(issue) ??
@@ -78,6 +68,8 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     withPackages(issue, sample),
   stale_build: (issue, sample) =>
     line`${command(issue)} loads built files. If an export is missing from them, run ${setUpStep(sample)} first.`,
+  old_node: (issue) =>
+    line`Your shell may start with an older Node.js than this project needs. Check \`node --version\` against \`engines\` or \`.nvmrc\` before ${command(issue)}, and switch to that version.`,
   sandboxed: (issue) =>
     line`If you are in a sandbox, ask to run ${command(issue)} outside it from the start. It fails inside.`,
   missing_variable: (issue) =>
@@ -113,8 +105,15 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
   lost_options: (issue) =>
     line`Put no \`--\` before the options of ${command(issue)}: pnpm hands it on, and the runner then ignores them. Write \`pnpm run SCRIPT --option\`.`,
   check_error: wayOut,
-  refusal: (issue, sample) => workedForm(issue, "is refused") ?? leaveToUser(issue, sample),
-  correction: ({ worked_next: next }) => line`Use ${advisable(next?.worked)}, not ${checked("name", next?.tried)}.`,
+  // A command that is stopped in few of the sessions goes through in many more.
+  refusal: (issue) =>
+    workedForm(issue, "is refused") ??
+    (issue.sessions >= issue.total_sessions / 20 &&
+      line`Leave ${listOf(issue.commonest, "command", "or") ?? tool(issue)} to the user, unless they ask you for it.`),
+  correction: ({ worked_next: next }, sample) =>
+    line`Use ${advisable(next?.worked)}, not ${checked("name", next?.tried)}.` ??
+    agreedOn(sample, NEARLY_ALL, ({ quote = "" }) => banIn(quote)) ??
+    undefined,
   reminder: ({ quotes: [quote = ""] }) => choreIn(quote)?.line,
   missing_skill: (issue) => line`There is no skill ${tool(issue)}. Load only the skills that are listed to you.`,
   missing_tool: (issue) =>

@@ -164,6 +164,7 @@ issues:
     blocked_wait: The agent tries to wait with `sleep`, which its shell tool does not allow
     sandboxed: "{what} fails in the agent's sandbox"
     stale_build: "{what} loads a build that is out of date{hasError, select, true {: {error}} other {}}"
+    old_node: "{what} runs with a Node.js that is too old{hasError, select, true {: {error}} other {}}"
     lost_connection: "{what} keeps losing its connection{hasError, select, true {: {error}} other {}}"
     ignored_path: The agent tries to commit files that git ignores
     large_file: "{what} is asked for files that are too large to read whole"
@@ -202,7 +203,7 @@ issues:
     polling: The agent asks again and again whether a job has ended
     slow_action: "{what} is slow"
     slow_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {subject} hook}} is slow"
-  reach: "In {sessions, number} of {total, plural, one {# session} other {# sessions}}"
+  reach: "In {atLeast, select, true {at least } other {}}{sessions, number} of {total, plural, one {# session} other {# sessions}}"
   reachInRuns: "In {sessions, number} of {total, plural, one {# run} other {# runs}}"
   reachInSample: "In {runs, plural, one {# run} other {# runs}} of the sample that it read"
   forExample: "For example: {reason}"
@@ -216,7 +217,8 @@ issues:
   segment: "Nearly all are in {segment}"
   workedInstead: "After {tried}, {worked} worked next in {sessions, number}"
   workedFirst: "It went through after {worked} in {sessions, number}"
-  commonest: "Most often, in sessions: {names}"
+  commonest: "Most often{sampled, plural, =0 {} other {, in its newest # runs}}: {names}"
+  counted: "{name} ({sessions, number}{isFirst, select, true { sessions} other {}})"
   stale: "The command before it was most often {names}"
   unused: "The longest: {names}"
   answeredAnyway: "{count, plural, one {# run} other {# runs}} gave an answer all the same"

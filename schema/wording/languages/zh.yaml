@@ -161,6 +161,7 @@ issues:
     blocked_wait: 智能体试图用 `sleep` 等待，但它的 shell 工具不允许
     sandboxed: "{what} 在智能体的沙箱中失败"
     stale_build: "{what} 加载了过期的构建产物{hasError, select, true {：{error}} other {}}"
+    old_node: "{what} 使用的 Node.js 版本太旧{hasError, select, true {：{error}} other {}}"
     lost_connection: "{what} 的连接反复中断{hasError, select, true {：{error}} other {}}"
     ignored_path: 智能体试图提交被 git 忽略的文件
     large_file: "{what} 要读取的文件太大，无法整个读入"
@@ -199,7 +200,7 @@ issues:
     polling: 智能体反复查询任务是否已经结束
     slow_action: "{what} 很慢"
     slow_hook: "{subject} 钩子{hasAction, select, true { {what} } other {}}很慢"
-  reach: "{total, number} 个会话中有 {sessions, number} 个"
+  reach: "{total, number} 个会话中{atLeast, select, true {至少} other {}}有 {sessions, number} 个"
   reachInRuns: "{total, number} 次运行中有 {sessions, number} 次"
   reachInSample: "在它阅读的样本中出现于 {runs, number} 次运行"
   forExample: "例如：{reason}"
@@ -213,7 +214,8 @@ issues:
   segment: "几乎都出现在 {segment}"
   workedInstead: "{tried} 之后改用 {worked} 成功的有 {sessions, number} 个"
   workedFirst: "先运行 {worked} 之后成功的有 {sessions, number} 个"
-  commonest: "最常见的（按会话数）：{names}"
+  commonest: "{sampled, plural, =0 {} other {在最近 # 次运行中，}}最常见的：{names}"
+  counted: "{name}（{sessions, number}{isFirst, select, true { 个会话} other {}}）"
   stale: "此前最常运行的命令是 {names}"
   unused: "最长的是：{names}"
   answeredAnyway: "{count, number} 次运行仍然给出了回答"
