@@ -5,6 +5,7 @@ import { splitPlainLine } from "../../schema/rules/shell/plain-line.ts";
 
 const programs = ["git", "./a.sh", "sudo", "bash -c", "timeout 5", "time", "export", "if", "A=1", "[", "!", "'ls'"];
 const words = ["log", "-n", "2", "a=b", "*.ts", "~/a", "@a/b", "'a | b'", '"a; \\"b\\" \\n"', '"$A $?"', "''", '"é\n"'];
+words.push(...["Don't (yet)", '"a" $(b) \\', "EOF", "EOF)"].map((text) => `"$(cat <<'EOF'\n${text}\nEOF\n)"`));
 const redirections = ["2>&1", "2>/dev/null", "1>/dev/null", "> out", ">>'a b'", ">2"];
 const others = [
   ">&2",
@@ -40,7 +41,7 @@ const line = fc
   .map((parts) => parts.flat(2).join(""));
 
 test("a plain line gives the commands that the parser finds", () => {
-  const plain = fc.sample(line, { seed: 1, numRuns: 3_000 }).filter(splitPlainLine);
+  const plain = fc.sample(line, { seed: 1, numRuns: 5_000 }).filter(splitPlainLine);
   expect(plain.length).toBeGreaterThan(1_000);
   for (const text of plain) {
     // A comment changes nothing, but leaves the line to the parser.

@@ -1,4 +1,4 @@
-// Three in four command lines only join plain words with `|`, `&&`, `||` and `;`. Splitting those takes a third of the
+// Nine in ten command lines only join plain words with `|`, `&&`, `||` and `;`. Splitting those takes a fifth of the
 // time that the parser does.
 
 import type { ShellWord } from "./word.ts";
@@ -12,9 +12,14 @@ export interface PlainCommand {
 
 const OPERATOR = String.raw`&&|\|\|?|[;\n]|$`;
 const WORD = String.raw`(?:[\w./:,=+*?@%^~-]|'[^']*'|"(?:[^"\\$\x60]|\\[^\n]|\$[\w?])*")+`;
+/** As agents pass the message of a commit. */
+const HERE_TEXT = String.raw`"\$\(cat <<'EOF'\n(?:(?!EOF)[^\n]*\n)*EOF\n\)"`;
 const OF_DESCRIPTOR = String.raw`\d>(?:&\d|/dev/null)`;
 /** Its groups are an operator, a redirection of the output to a file, and a word. */
-const TOKEN = new RegExp(` *(?:(${OPERATOR})|(?:${OF_DESCRIPTOR}|(>>? ?${WORD})|(${WORD}))(?= |${OPERATOR}))`, "y");
+const TOKEN = new RegExp(
+  ` *(?:(${OPERATOR})|(?:${OF_DESCRIPTOR}|(>>? ?${WORD})|(${WORD}|${HERE_TEXT}))(?= |${OPERATOR}))`,
+  "y",
+);
 const QUOTED = /'([^']*)'|"((?:[^"\\]|\\.)*)"/gs;
 /** Neither a keyword, nor an assignment, nor a builtin whose arguments are assignments. */
 const ORDINARY_PROGRAM =
@@ -22,6 +27,7 @@ const ORDINARY_PROGRAM =
 
 function wordOf(text: string): ShellWord {
   if (!text.includes('"') && !text.includes("'")) return { value: text, bare: true };
+  if (text.startsWith('"$(')) return { value: text.slice(1, -1), bare: false };
   const unquote = (_: string, single?: string, double = ""): string => single ?? double.replace(/\\(["$\\`])/g, "$1");
   return { value: text.replace(QUOTED, unquote), bare: false };
 }
