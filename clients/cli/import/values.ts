@@ -51,10 +51,12 @@ export function parseJson(text: string): unknown {
 /** The text of a message's content, which is a string or a list of blocks. */
 export function contentText(content: unknown): string {
   if (typeof content === "string") return content;
-  return asObjects(content)
-    .map(({ text }) => asText(text))
-    .filter(Boolean)
-    .join("\n");
+  let whole = "";
+  for (const block of Array.isArray(content) ? content : []) {
+    const text = isObject(block) ? asText(block.text) : undefined;
+    if (text) whole = whole ? `${whole}\n${text}` : text;
+  }
+  return whole;
 }
 
 /** 128 bits that depend on the values alone, not on key order or spacing. */
