@@ -46,7 +46,7 @@ export async function run(): Promise<void> {
   const rows: object[] = [];
   for (const project of readdirSync(sessions)) {
     const folder = join(sessions, project);
-    const seconds = median([1, 2, 3], () => secondsOf(folder)) ?? 0;
+    const seconds = median([1, 2, 3, 4, 5], () => secondsOf(folder)) ?? 0;
     const options = { timezone: "UTC", content: true, forRules: true, transcriptsOnly: true };
     const { files, summary } = await surveyFiles([folder], options);
     const works: Work[] = [];
