@@ -53,7 +53,7 @@ export const CAUSES: Record<IssueCause, CauseRule> = {
   refusal: { kind: "refused_action", weight: 2 },
   blocked_action: { kind: "refused_action", weight: 1 },
   steering: { kind: "refused_action", weight: 0.4 },
-  correction: { kind: "correction", weight: 2 },
+  correction: { kind: "correction", weight: 1.5 },
   reminder: { kind: "correction", weight: 1.5 },
   missing_skill: { kind: "missing_skill", weight: 2, anyProject: true },
   missing_tool: { kind: "missing_skill", weight: 1.5, anyProject: true },

@@ -43,7 +43,7 @@ const CHORES: readonly (Chore & { asked: RegExp })[] = [
   {
     topic: "reviews",
     asked:
-      /\b(?:check|address|look|read|see|fix|handle|go through|more|new)\b.{0,40}\b(?:pr|review) comments?\b|\bcomments? (?:on|in) the pr\b/i,
+      /\b(?:check|address|look|read|see|fix|handle|go through|more|new)\b.{0,40}\b(?:(?:pr|review) comments?|code reviews?)\b|\bcomments? (?:on|in) the pr\b/i,
   },
 ];
 const CHECK_ASKED = /\brun `([^`]*(?:test|lint|check|verify)[^`]*)`/i;
