@@ -1,6 +1,6 @@
 // An action holds a program and its subcommands, and none of their values. So it may be sent without content.
 
-import { parseShell, type ShellCommand } from "./parse.ts";
+import { parseShell, type ShellCommand, type ShellWord } from "./parse.ts";
 import {
   CHECK_WORD,
   CHECKER_SUITES,
@@ -16,7 +16,6 @@ import {
   TASK_RUNNERS,
   VIEWERS,
 } from "./programs.ts";
-import type { ShellWord } from "./word.ts";
 
 /** From the least to the most likely to be what a line is for. */
 const ROLES = ["scaffolding", "filter", "viewer", "work", "check"] as const;

@@ -1,8 +1,13 @@
 // A command line as the programs that it runs.
 
 import { type Command, forEachChild, parse, type SyntaxNode, type Word } from "unbash";
-import { splitPlainLine } from "./plain-line.ts";
-import type { ShellWord } from "./word.ts";
+
+export interface ShellWord {
+  /** Without quotes, and with the line's own variables filled in. */
+  value: string;
+  /** Written with no quote, variable or substitution. */
+  bare: boolean;
+}
 
 export interface ShellCommand {
   /** Without its folder, and without wrappers such as `sudo` or `timeout`. */
@@ -49,11 +54,7 @@ const MAX_LENGTH = 100_000;
 /** In the order in which they are written. What a line only substitutes into arguments is left out. */
 export function parseShell(line: string): ShellCommand[] {
   const reader = new LineReader();
-  const start = line.slice(0, MAX_LENGTH);
-  const plain = splitPlainLine(start);
-  if (!plain) reader.visit(parse(start), { piped: false, masked: false, depth: 0 });
-  else
-    for (const { words, piped, masked, writes } of plain) reader.readWords(words, { piped, masked, depth: 0 }, writes);
+  reader.visit(parse(line.slice(0, MAX_LENGTH)), { piped: false, masked: false, depth: 0 });
   return reader.commands;
 }
 
@@ -103,9 +104,7 @@ class LineReader {
     this.readWords(words, at, writes);
   }
 
-  readWords(words: ShellWord[], at: Position, writes: boolean): void {
-    const first = words[0];
-    const args = words.slice(1);
+  private readWords([first, ...args]: ShellWord[], at: Position, writes: boolean): void {
     const program = first?.value.replace(/^.*[\\/]|\.(?:exe|cmd)$/g, "") ?? "";
     const inner = wrapped(program, args);
     const script = SHELLS.has(program) ? args.findIndex(({ value }) => /^-[a-z]*c$/.test(value)) + 1 : 0;
