@@ -278,6 +278,11 @@ describe("the line that mends it", () => {
     }
   });
 
+  test("calls no script missing that only misses a file", () => {
+    const calls = [{ ...failed("load.py", "FileNotFoundError: No such file or directory"), file: "bin/load.py" }];
+    expect(inFive({ calls })).toMatchObject([{ cause: "missing_path", fix: null }]);
+  });
+
   test("blames no interpreter for its script's options", () => {
     expect(inFive({ calls: [failed("python3", "a.py: error: unrecognized arguments: --all")] })).toMatchObject([
       { fix: null },

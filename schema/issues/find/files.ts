@@ -18,7 +18,9 @@ function fromHome(path: string): string {
 
 /** `said` is the path in the error. A command line may name several, and only the error says which is missing. */
 export function missingPath(calls: readonly WorkCall[], index: number, said: string | undefined): Trouble | undefined {
-  const { file } = calls[index] as WorkCall;
+  const call = calls[index] as WorkCall;
+  // A script that runs and misses a file is not itself missing.
+  const file = said || call.action === null || isLook(call) ? call.file : undefined;
   const path = said && !file?.endsWith(said) && !said.endsWith(file ?? "\0") ? said : file;
   if (!path) return { cause: "missing_path", clue: {} };
   if (NOTES.test(path)) return undefined;
