@@ -14,7 +14,7 @@ export interface CauseRule {
 export const ORDINARY_WEIGHT = 0.05;
 
 /**
- * The weights come from reading the lists of eleven real projects as their owners would. A slip that the agent mends
+ * The weights come from reading the lists of sixteen real projects as their owners would. A slip that the agent mends
  * with one more call weighs less than a failure, and whatever reaches a person weighs more.
  */
 export const CAUSES: Record<IssueCause, CauseRule> = {

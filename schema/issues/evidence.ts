@@ -3,9 +3,6 @@ import type { IssueCause } from "../wire/issue-names.ts";
 import type { Clue } from "./find/trouble.ts";
 import { costIfCached, type Work } from "./work.ts";
 
-/** The issues that are looked into, those in most sessions, and the newest runs of each whose clues are read. */
-export const LOOKED_INTO = { issues: 120, runs: 200, listings: 5 };
-
 /** A listing of skills is large, and only the newest says what is installed. */
 export const LISTINGS: readonly IssueCause[] = ["unused_skills", "unused_servers"];
 

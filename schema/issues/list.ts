@@ -1,12 +1,13 @@
 // Which causes are issues, and in what order.
 import { sum } from "d3-array";
 import { HOUR_MS } from "../plain/days.ts";
-import { type IssueCause, MOST_ISSUES } from "../wire/issue-names.ts";
+import type { IssueCause } from "../wire/issue-names.ts";
 import type { IssueFacts } from "../wire/issues.ts";
 import { CAUSES, ORDINARY_WEIGHT } from "./causes.ts";
 import type { Evidence, IssueTally } from "./evidence.ts";
 import { activityAround, factsOf } from "./facts.ts";
 import { fixFor } from "./fixes/fix-for.ts";
+import { MOST_ISSUES } from "./limits.ts";
 import { isBeyondOneTask, quietSince, staysRed } from "./recurring.ts";
 import { listedIn, tallyOfInstalled, withUnused } from "./unused.ts";
 

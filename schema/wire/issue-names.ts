@@ -84,5 +84,3 @@ export const SIGNALS = [
   "corrected",
 ] as const;
 export type Signal = (typeof SIGNALS)[number];
-
-export const MOST_ISSUES = 50;

@@ -1,5 +1,5 @@
 import { CAUSES } from "../issues/causes.ts";
-import { LOOKED_INTO } from "../issues/evidence.ts";
+import { LOOKED_INTO } from "../issues/limits.ts";
 import { quietSince, staysRed } from "../issues/recurring.ts";
 import { hasUselessRule } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";

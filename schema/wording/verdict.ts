@@ -1,7 +1,7 @@
 import { type Causes, sortCauses } from "../issues/attention.ts";
+import { MOST_ISSUES } from "../issues/limits.ts";
 import { needsAction } from "../issues/status.ts";
 import type { Language } from "../plain/language.ts";
-import { MOST_ISSUES } from "../wire/issue-names.ts";
 import type { Report } from "../wire/reports.ts";
 import { wording } from "./catalogue.ts";
 import { dateOf } from "./format.ts";

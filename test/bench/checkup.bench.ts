@@ -13,7 +13,7 @@ import { issueId } from "../../schema/issues/sightings.ts";
 import type { Work } from "../../schema/issues/work.ts";
 
 /** Of the errors in the later half of the runs, the share whose issue had shown in this many earlier sessions. */
-function shareKnown(works: Work[], sessions: number): number {
+function shareKnown(works: Work[], sessions: number): { errors: number; share: string } {
   const seenIn = new Map<string, Set<string | null>>();
   let [errors, known] = [0, 0];
   for (const [place, work] of works.sort((first, second) => first.time - second.time).entries()) {
@@ -30,7 +30,7 @@ function shareKnown(works: Work[], sessions: number): number {
     }
     for (const id of ids) seenIn.set(id, (seenIn.get(id) ?? new Set<string | null>()).add(work.session));
   }
-  return known / errors;
+  return { errors, share: (known / errors).toFixed(2) };
 }
 
 function secondsOf(folder: string): number {
@@ -53,12 +53,14 @@ export async function run(): Promise<void> {
     const destination = new WorkReader((_, work) => works.push(work));
     await readFiles(files, { destination, options, summary, history: new TranscriptHistory(await projectsOf(files)) });
     const megabytes = Math.round(sum(files, ({ stats }) => stats.size) / 1e6);
+    const [once, twice] = [shareKnown(works, 1), shareKnown(works, 2)];
     rows.push({
       project,
       megabytes,
       seconds: seconds.toFixed(2),
-      "errors seen before": shareKnown(works, 1).toFixed(2),
-      "seen twice": shareKnown(works, 2).toFixed(2),
+      "later errors": once.errors,
+      "seen before": once.share,
+      "seen twice": twice.share,
     });
   }
   console.table(rows);

@@ -189,6 +189,11 @@ describe("the line that mends it", () => {
       "Your shell may start with an older Node.js than this project needs. Check `node --version` against `engines` or `.nvmrc` before `npm test`, and switch to that version.",
     ],
     [
+      "unformatted",
+      ["npx prettier", "npm test"].map((action) => red(action, "Code style issues found in 2 files.")),
+      "Run `npx prettier --write` on the files that you changed before `npm test`.",
+    ],
+    [
       "sandboxed",
       [red("npm test", "Exit code 134"), { ...ran("npm test"), unsandboxed: true }],
       "If you are in a sandbox, ask to run `npm test` outside it from the start. It fails inside.",
@@ -208,7 +213,7 @@ describe("the line that mends it", () => {
         const action = command.replace(/ --.*/, "");
         return call({ action, ...gistOf({ action, input: { command } }, String), digest });
       }),
-      "Put no `--` before the options of `pnpm test`: pnpm hands it on, and the runner then ignores them. Write `pnpm run SCRIPT --option`.",
+      "Write `pnpm run test --grep`, with no `--` before the options. pnpm hands that on, and the test runner then ignores them.",
     ],
     [
       "slow_action",

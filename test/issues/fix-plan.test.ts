@@ -15,6 +15,7 @@ import { writeJournal } from "../../clients/cli/fixes/journal.ts";
 import { findCauses } from "../../clients/cli/fixes/lines.ts";
 import { planFixes } from "../../clients/cli/fixes/plan.ts";
 import { planUndo } from "../../clients/cli/fixes/undo.ts";
+import { choreIn } from "../../schema/issues/chores.ts";
 import type { Issue } from "../../schema/wire/issues.ts";
 
 let home: string;
@@ -149,4 +150,13 @@ test.each([
   if (bytes) put("a.ts", "a".repeat(bytes));
   const issue = issueWith({ cause, commonest: [{ name: "a.ts", sessions: 5 }], fix: { ...FIX, text: "Mind `a.ts`." } });
   expect(planFixes({ name: "shop", root }, [issue], false).fixes).toHaveLength(Number(isWritten));
+});
+
+test("a step that the instructions ask for already is not added again", () => {
+  put("CLAUDE.md", "# Shop\nAlways create a changeset for a new feature.\n");
+  const issue = issueWith({ cause: "reminder", fix: { ...FIX, text: choreIn("add a changeset")?.line } });
+  expect(planFixes({ name: "shop", root }, [issue], false)).toMatchObject({
+    fixes: [],
+    leftOut: [{ reason: "CLAUDE.md:2 has a rule for it already" }],
+  });
 });

@@ -214,10 +214,10 @@ test("a habit's figures are one project's only if it hit no other", () => {
   expect(spread).toMatchObject({ project: null, evidence: expect.stringMatching(/^In 6 of 30 sessions: /) });
 });
 
-test("a check that is slow, and is stopped for that, is one issue", () => {
-  const stopped = call({ action: "make test", outcome: "refused", said: "skip it, too slow" });
-  expect(inFive({ calls: [call({ action: "make test-all", durationMs: 50_000 }), stopped] })).toMatchObject([
-    { cause: "slow_action", calls: 5, quotes: [stopped.said] },
+test("ways of running the tests that are refused are one issue", () => {
+  const calls = ["make test", "make test-all"].map((action) => call({ action, outcome: "refused", said: "too slow" }));
+  expect(inFive({ calls })).toMatchObject([
+    { fix: { text: "Leave `make test` or `make test-all` to the user, unless they ask you for it." } },
   ]);
 });
 

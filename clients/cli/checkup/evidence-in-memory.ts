@@ -6,9 +6,9 @@ import {
   type Evidence,
   type IssueTally,
   LISTINGS,
-  LOOKED_INTO,
   type SampledRun,
 } from "../../../schema/issues/evidence.ts";
+import { LOOKED_INTO } from "../../../schema/issues/limits.ts";
 import { findSightings, type Sighting } from "../../../schema/issues/sightings.ts";
 import type { Work } from "../../../schema/issues/work.ts";
 import { addKnown } from "../../../schema/plain/add-known.ts";

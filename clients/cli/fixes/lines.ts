@@ -1,6 +1,7 @@
 // How a line of an instruction file bears on an issue: it may be a rule against it, or its cause.
 import { CAUSES } from "../../../schema/issues/causes.ts";
 import { advisable, checked } from "../../../schema/issues/checked.ts";
+import { choreIn } from "../../../schema/issues/chores.ts";
 import { NO_SUCH_TASK } from "../../../schema/issues/find/known-errors.ts";
 import { stemOf } from "../../../schema/issues/find/worked-next.ts";
 import type { Issue } from "../../../schema/wire/issues.ts";
@@ -86,13 +87,14 @@ export function isOwnRule(line: string, { id, fix }: Issue): boolean {
   return line.includes(tagOf(id)) || (fix !== null && line.includes(toBytes(fix.text)));
 }
 
-/** Our own, or else a warning in someone's own words. */
+/** Our own, or else the same request or a warning in someone's own words. */
 export function findRule(files: readonly InstructionFile[], issue: Issue): Line | undefined {
   const mistakes = mistakesOf(issue);
   const warnsOf = (line: string, mistake: Mistake): boolean => mentionsIn(line, mistake).some(({ warns }) => warns);
   const lines = files.flatMap(linesOf);
   return (
     lines.find(({ bytes }) => isOwnRule(bytes, issue)) ??
+    lines.find(({ bytes }) => issue.cause === "reminder" && issue.fix && choreIn(bytes)?.line === issue.fix.text) ??
     // Of several missing files, a warning of one leaves the others.
     (mistakes.length === 1 ? lines.find(({ bytes }) => warnsOf(bytes, mistakes[0] as Mistake)) : undefined)
   );

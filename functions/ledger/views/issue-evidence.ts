@@ -6,9 +6,9 @@ import {
   type Evidence,
   type IssueTally,
   LISTINGS,
-  LOOKED_INTO,
   type SampledRun,
 } from "../../../schema/issues/evidence.ts";
+import { LOOKED_INTO } from "../../../schema/issues/limits.ts";
 import { DAY_MS, type DayRange } from "../../../schema/plain/days.ts";
 import { groupBy } from "../../../schema/plain/group-by.ts";
 import { estimateDescriptionTokens } from "../../../schema/rules/skill-listing.ts";

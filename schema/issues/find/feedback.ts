@@ -11,7 +11,6 @@ import { commandThatWorked } from "./worked-next.ts";
 
 export const FORBIDS =
   /\b(?:(?<!why )don['’]?t|do not|never|no need|not needed|skip|too (?:slow|long|expensive)|myself|I(?:['’]ll| will))\b/i;
-const TOO_SLOW = /\btoo (?:slow|long)\b/i;
 
 /** Stopping a call that only looks is how a person cuts in. It says nothing against that call. */
 export function isRefusal(call: WorkCall): boolean {
@@ -34,7 +33,6 @@ function refusal(work: Work, call: WorkCall, index: number): Trouble {
   const clue = { name, quote: call.said, error: undefined, next };
   // A person who stops one way of running the tests would stop another.
   const key = call.action === null ? name : checkOf(call.action);
-  if (call.action !== null && TOO_SLOW.test(call.said ?? "")) return { cause: "slow_action", key, calls: 0, clue };
   const trouble: Trouble = stood ? { cause: "refusal", key, clue } : { cause: "steering", clue };
   // The time of a refused call is the person's.
   return { ...wastedCall(work, call, trouble), timeMs: null };

@@ -10,8 +10,6 @@ export function findUnnoticed({ calls }: Work): Trouble[] {
   return calls.flatMap((call): Trouble[] => {
     const name = call.form && wentThrough(call) ? LOST_OPTION.exec(call.form)?.[1] : undefined;
     if (!name || !call.action || checkOf(call.action) !== "test") return [];
-    return [
-      { cause: "lost_options", timeMs: call.durationMs, clue: { subject: call.name, action: call.action, name } },
-    ];
+    return [{ cause: "lost_options", clue: { subject: call.name, action: call.action, name } }];
   });
 }

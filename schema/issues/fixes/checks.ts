@@ -21,8 +21,11 @@ export function formatFirst({ worked_next, error, commonest }: IssueFacts): stri
   const formatter = formatterFor(error);
   const [program = ""] = formatter?.split(" ") ?? [];
   const checks = commonest.filter(({ name }) => !name.includes(program));
+  // As in `npx prettier`, where the formatter is not on the PATH.
+  const launcher = commonest.find(({ name }) => name.includes(program))?.name.split(program)[0] ?? "";
   const run =
-    line`${advisable(worked_next?.worked)}` ?? line`${checked("command", formatter)} on the files that you changed`;
+    line`${advisable(worked_next?.worked)}` ??
+    line`${advisable(formatter && launcher + formatter)} on the files that you changed`;
   return line`Run ${run} before ${listOf(checks, "command", "or") ?? "you check them"}.`;
 }
 

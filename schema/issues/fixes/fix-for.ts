@@ -102,8 +102,10 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     line`Give ${tool(issue)} enough of the lines around a change to match one place only, or ask it to replace all.`,
   unformatted: formatFirst,
   broken_rule: lintRules,
-  lost_options: (issue) =>
-    line`Put no \`--\` before the options of ${command(issue)}: pnpm hands it on, and the runner then ignores them. Write \`pnpm run SCRIPT --option\`.`,
+  lost_options: ({ action, commonest: [option] }) => {
+    const form = advisable(`${action?.replace(/^pnpm (?:run )?/, "pnpm run ")} ${option?.name ?? "--option"}`);
+    return line`Write ${form}, with no \`--\` before the options. pnpm hands that on, and the test runner then ignores them.`;
+  },
   check_error: wayOut,
   // A command that is stopped in few of the sessions goes through in many more.
   refusal: (issue) =>

@@ -201,7 +201,7 @@ issues:
     large_context: Requests carry over 200,000 tokens of context
     reread: The same files are read many times in one turn, whole or a piece at a time
     polling: The agent asks again and again whether a job has ended
-    slow_action: "{what} is slow"
+    slow_action: "{what} {hasSeveral, select, true {and the like are} other {is}} slow"
     slow_hook: "{hasAction, select, true {The {subject} hook {what}} other {A {subject} hook}} is slow"
   reach: "In {atLeast, select, true {at least } other {}}{sessions, number} of {total, plural, one {# session} other {# sessions}}"
   reachInRuns: "In {sessions, number} of {total, plural, one {# run} other {# runs}}"

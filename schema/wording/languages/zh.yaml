@@ -198,7 +198,7 @@ issues:
     large_context: 请求携带的上下文超过 200,000 个 token
     reread: 同一文件在一轮中被整个或分段读取了很多次
     polling: 智能体反复查询任务是否已经结束
-    slow_action: "{what} 很慢"
+    slow_action: "{what} {hasSeveral, select, true {等命令} other {}}很慢"
     slow_hook: "{subject} 钩子{hasAction, select, true { {what} } other {}}很慢"
   reach: "{total, number} 个会话中{atLeast, select, true {至少} other {}}有 {sessions, number} 个"
   reachInRuns: "{total, number} 次运行中有 {sessions, number} 次"
