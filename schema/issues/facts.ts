@@ -1,24 +1,21 @@
 // One issue's facts, from its sightings and from all the work around it.
 import { sum } from "d3-array";
-import { dayOf, toTimestamp } from "../plain/days.ts";
-import type { IssueDay, IssueFacts, WorkedNext } from "../wire/issues.ts";
-import { agreedOn, sessionsIn, sessionsWhere, type Vote, votesFor } from "./agreement.ts";
+import { toTimestamp } from "../plain/days.ts";
+import type { IssueFacts, WorkedNext } from "../wire/issues.ts";
+import { agreedOn, sessionsIn, votesFor } from "./agreement.ts";
 import { CAUSES } from "./causes.ts";
+import { commonestIn, quotesIn } from "./commonest.ts";
 import { type Activity, type IssueTally, LISTINGS } from "./evidence.ts";
 import { programOf } from "./find/actions.ts";
 import { templateOf } from "./find/calls.ts";
-import { FORBIDS } from "./find/feedback.ts";
 import type { Clue } from "./find/trouble.ts";
-import { quietSessions } from "./recurring.ts";
 import { dailyOf, trendOf } from "./trend.ts";
 
-const SHOWN = { examples: 5, commonest: 5, quotes: 3 };
+const EXAMPLES = 5;
 /** "Nearly all", for naming one skill or one prompt as the place of an issue. */
 export const NEARLY_ALL = 0.8;
 /** One session's way out may be chance. Two that agree, and a quarter of those with the same trouble, are not. */
 const AGREEING = { sessions: 2, share: 0.25 };
-const LEAST_RED_DAYS = 3;
-const LATEST_RUNS = 20;
 
 function areOfOneProject(all: readonly { project: string | null }[]): boolean {
   return all.every(({ project }) => project === all[0]?.project);
@@ -62,50 +59,8 @@ function typicalError({ sample }: IssueTally, action: string | null, name: strin
   return clues.find(({ error }) => templateOf(error ?? null) === template)?.error ?? null;
 }
 
-const PRESCRIBES = /\b(?:use|prefer|avoid|should|always|first|instead)\b/i;
-
-/** A question, or a long answer, is about the moment. */
-function likenessToARule(quote: string): number {
-  const isOfTheMoment = quote.includes("?") || quote.length > 140 || /\b(?:wait|for now|I['’]ll)\b/i.test(quote);
-  return Number(FORBIDS.test(quote) || PRESCRIBES.test(quote)) - Number(isOfTheMoment);
-}
-
-/** Words that were said in several sessions come first, and then those that could be a rule. */
-function quotesIn({ sample }: IssueTally): string[] {
-  return votesFor(sample, ({ quote }) => quote)
-    .sort(
-      (first, second) =>
-        second.sessions - first.sessions || likenessToARule(second.value) - likenessToARule(first.value),
-    )
-    .slice(0, SHOWN.quotes)
-    .map(({ value }) => value);
-}
-
 function citationsIn({ sample }: IssueTally): IssueFacts["citations"] {
-  return sample.slice(0, SHOWN.examples).map(({ id, clues }) => ({ run_id: id, step_id: clues[0]?.step ?? "" }));
-}
-
-/** Without a name that has stopped while the issue goes on, or a test that was red for a day or two only. */
-function commonestIn({ cause, sample, sessionsByDay, last }: IssueTally, daily: IssueDay[]): IssueFacts["commonest"] {
-  const hasStopped = (sessions: number, time: number): boolean =>
-    quietSessions(daily, sessions, toTimestamp(time)) !== undefined;
-  const goesOn = !hasStopped(sum(sessionsByDay.values()), last);
-  const lasts = ({ value, sessions }: Vote<string>): boolean => {
-    const times = sample.filter(({ clues }) => clues.some(({ name }) => name === value)).map(({ time }) => time);
-    if ((cause === "red_check" || cause === "type_error") && new Set(times.map(dayOf)).size < LEAST_RED_DAYS)
-      return false;
-    // The agent's maker may have lengthened the cache since.
-    if (cause === "cache_rebuild")
-      return (
-        sessionsWhere(sample.slice(0, LATEST_RUNS), ({ name }) => name === value) >
-        sessionsIn(sample.slice(0, LATEST_RUNS)) / 2
-      );
-    return !(goesOn && hasStopped(sessions, Math.max(...times)));
-  };
-  return votesFor(sample, ({ name }) => name)
-    .filter((vote) => vote.sessions >= AGREEING.sessions && lasts(vote))
-    .slice(0, SHOWN.commonest)
-    .map(({ value, sessions }) => ({ name: value, sessions }));
+  return sample.slice(0, EXAMPLES).map(({ id, clues }) => ({ run_id: id, step_id: clues[0]?.step ?? "" }));
 }
 
 export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFacts {
@@ -113,6 +68,7 @@ export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFa
   const { kind, share } = CAUSES[cause];
   const sessions = sum(tally.sessionsByDay.values());
   const daily = dailyOf(tally, around);
+  // Among several projects, a name stops when its project does.
   const commonest = commonestIn(tally, areOfOneProject(around) ? daily : []);
   const [part, whole] =
     share === "cost" ? [costUsd, sum(around, (day) => day.costUsd)] : [timeMs, sum(around, (day) => day.timeMs)];
@@ -146,7 +102,7 @@ export function factsOf(tally: IssueTally, around: readonly Activity[]): IssueFa
     share: share && part !== null && whole > 0 ? Math.min(1, part / whole) : null,
     trend: trendOf(tally, around),
     segment: null,
-    examples: sample.slice(0, SHOWN.examples).map((run) => run.id),
+    examples: sample.slice(0, EXAMPLES).map((run) => run.id),
     commonest,
     worked_next: workedNextIn(tally, commonest),
     quotes: quotesIn(tally),

@@ -22,7 +22,7 @@ const SAYS_NOTHING =
 const ONLY_WARNS = /^[!⚠iℹ] /;
 const PASSED_TEST = /^\s+[✓✔√] /;
 /** Mocha numbers its failures, with the suites and then the test each on a line. */
-const NUMBERED_FAILURE = /^ {2}\d+\) (\S.*)\n(?: {7,}.*\n){0,4}? {7,}(\S.*):$/m;
+const NUMBERED_FAILURE = /^ {2}\d+\) (\S.*)\n(?: {7}.*\n){0,4}? {7,}(\S.*):$/m;
 export const TEST_TIMED_OUT =
   /Timeout of \d+ ?ms exceeded|(?:Test|this test) timed out (?:in|after) \S+|Exceeded timeout of \d+ ?ms|Test timeout of \d+ ?ms/i;
 /** A schema's complaint, as Zod writes it in JSON. */

@@ -216,3 +216,8 @@ test("any text is a command with a short action or none, and any output has an o
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+test("long blank lines under a numbered one are read at once", () => {
+  const output = `  1 failing\n  1) Cart\n${`${" ".repeat(5_000)}\n`.repeat(6)}end`;
+  expect(callEnd({ success: false, exitCode: 1, output }, shellSteps("npm test")).outcome).toBe("check_failed");
+});

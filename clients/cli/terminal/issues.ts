@@ -1,4 +1,4 @@
-import { isMinor } from "../../../schema/issues/list.ts";
+import { isMinor } from "../../../schema/issues/rank.ts";
 import { hasUselessRule, needsAction } from "../../../schema/issues/status.ts";
 import { wording } from "../../../schema/wording/catalogue.ts";
 import { oneLine } from "../../../schema/wording/format.ts";

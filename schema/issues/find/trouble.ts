@@ -11,7 +11,7 @@ export interface Clue {
   name?: string;
   /** What led to it, where one cause has several ways of coming about. */
   why?: "tabs" | "own_edit" | "read_long_ago";
-  /** For a slow check: another command for it that took little time. */
+  /** For slow tests: another command for them that took little time. */
   quicker?: string;
   next?: Omit<WorkedNext, "sessions">;
   /** The person's own words. */

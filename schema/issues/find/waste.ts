@@ -67,10 +67,10 @@ function polls(work: Work): Trouble[] {
 }
 
 /** All ways of running the tests are one issue, and the run may show a quick one. */
-function slowAction(work: Work, call: WorkCall, quick: readonly WorkCall[]): Trouble {
+function slowAction(work: Work, call: WorkCall, quickTests: readonly WorkCall[]): Trouble {
   const name = call.action ?? "";
   const key = checkOf(name);
-  const quicker = quick.find(({ action }) => action !== name && checkOf(action ?? "") === key)?.action ?? undefined;
+  const quicker = key === "test" ? (quickTests.find(({ action }) => action !== name)?.action ?? undefined) : undefined;
   return {
     ...wastedCall(work, call, { cause: "slow_action", key, clue: { name, quicker, error: undefined } }),
     costUsd: null,
@@ -84,11 +84,11 @@ function slowActions(work: Work): Trouble[] {
     (call) => (call.durationMs ?? 0) >= SLOW_ACTION_MS && !waits(call) && !isPoll(call) && !isLook(call),
   );
   if (slow.length === 0) return [];
-  const quick = timed.filter(
-    ({ outcome, durationMs }) => outcome === "succeeded" && (durationMs ?? 0) < SLOW_ACTION_MS / 2,
+  const quickTests = timed.filter(
+    ({ action, outcome, durationMs }) =>
+      outcome === "succeeded" && (durationMs ?? 0) < SLOW_ACTION_MS / 2 && checkOf(action ?? "") === "test",
   );
-  const quickOnes = [...new Map(quick.map((call) => [call.action, call])).values()];
-  return slow.map((call) => slowAction(work, call, quickOnes));
+  return slow.map((call) => slowAction(work, call, quickTests));
 }
 
 export function findWaste(work: Work): Trouble[] {

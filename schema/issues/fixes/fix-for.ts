@@ -14,7 +14,7 @@ import { wellKnownWayOut } from "../well-known.ts";
 import { formatFirst, lintRules, quickerCheck } from "./checks.ts";
 import { copyExactly, readBeforeEdit, readInParts } from "./edits.ts";
 import { command, line, listOf, tool } from "./line.ts";
-import { badArgument, badOptions } from "./options.ts";
+import { badArgument, badOptions, lostOptions } from "./options.ts";
 import { missingPaths } from "./paths.ts";
 
 type Writer = (issue: IssueFacts, sample: readonly SampledRun[]) => string | undefined | false;
@@ -76,6 +76,7 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     line`${command(issue) ?? tool(issue)} needs ${listOf(issue.commonest, "name")}, which is not set in your shell. Load the project's environment first, as its docs or scripts do.`,
   bad_option: badOptions,
   bad_argument: badArgument,
+  lost_options: lostOptions,
   bad_quoting: (issue) =>
     line`The shell of ${tool(issue)} keeps stopping at your quotes. Put a pattern in single quotes, and a script in a quoted here-document.`,
   unmatched_glob: (issue) =>
@@ -102,10 +103,6 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     line`Give ${tool(issue)} enough of the lines around a change to match one place only, or ask it to replace all.`,
   unformatted: formatFirst,
   broken_rule: lintRules,
-  lost_options: ({ action, commonest: [option] }) => {
-    const form = advisable(`${action?.replace(/^pnpm (?:run )?/, "pnpm run ")} ${option?.name ?? "--option"}`);
-    return line`Write ${form}, with no \`--\` before the options. pnpm hands that on, and the test runner then ignores them.`;
-  },
   check_error: wayOut,
   // A command that is stopped in few of the sessions goes through in many more.
   refusal: (issue) =>

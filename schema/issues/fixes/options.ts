@@ -38,3 +38,8 @@ export function badArgument(issue: IssueFacts): string | undefined {
   const isNews = /required|missing/i.test(error) && issue.subject?.startsWith("mcp__");
   return isNews ? line`${tool(issue)} needs the parameter ${name}.` : undefined;
 }
+
+export function lostOptions({ action, commonest: [option] }: IssueFacts): string | undefined {
+  const form = advisable(`${action?.replace(/^pnpm (?:run )?/, "pnpm run ")} ${option?.name ?? "--option"}`);
+  return line`Write ${form}, with no \`--\` before the options. pnpm hands that on, and the test runner then ignores them.`;
+}

@@ -162,7 +162,7 @@ issues:
     missing_skill_file: "The agent looks for the files of the skill {what} in the wrong place"
     wrong_folder: "Commands fail because an earlier `cd` left the shell in another folder{hasError, select, true {: {error}} other {}}"
     blocked_wait: The agent tries to wait with `sleep`, which its shell tool does not allow
-    sandboxed: "{what} fails in the agent's sandbox"
+    sandboxed: "{what} fails, probably because of the agent's sandbox"
     stale_build: "{what} loads a build that is out of date{hasError, select, true {: {error}} other {}}"
     old_node: "{what} runs with a Node.js that is too old{hasError, select, true {: {error}} other {}}"
     lost_connection: "{what} keeps losing its connection{hasError, select, true {: {error}} other {}}"

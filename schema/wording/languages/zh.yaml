@@ -159,7 +159,7 @@ issues:
     missing_skill_file: "智能体在错误的位置查找技能 {what} 的文件"
     wrong_folder: "先前的 `cd` 把 shell 留在了别的目录，导致命令失败{hasError, select, true {：{error}} other {}}"
     blocked_wait: 智能体试图用 `sleep` 等待，但它的 shell 工具不允许
-    sandboxed: "{what} 在智能体的沙箱中失败"
+    sandboxed: "{what} 失败，很可能是因为智能体的沙箱"
     stale_build: "{what} 加载了过期的构建产物{hasError, select, true {：{error}} other {}}"
     old_node: "{what} 使用的 Node.js 版本太旧{hasError, select, true {：{error}} other {}}"
     lost_connection: "{what} 的连接反复中断{hasError, select, true {：{error}} other {}}"
