@@ -1,4 +1,4 @@
-import { isPartOf, sortCauses, toCauseRows } from "../../schema/issues/attention.ts";
+import { isPartOf, type SortedCauses, sortCauses, toCauseRows } from "../../schema/issues/attention.ts";
 import { needsAction } from "../../schema/issues/status.ts";
 import { groupBy } from "../../schema/plain/group-by.ts";
 import type { Language } from "../../schema/plain/language.ts";
@@ -34,6 +34,8 @@ import type { Column } from "../../schema/wording/text-columns.ts";
 import { translateReport } from "../../schema/wording/translate.ts";
 import { experimentsSection } from "../prompts/experiments/markdown.ts";
 import { agentsSection, isShownWithAgents } from "../verdicts/analysis/markdown.ts";
+
+type SectionOfCauses = (...given: [...Parameters<Section>, causes: SortedCauses]) => string[];
 
 const MAX_NAMES = 50;
 const ENTRIES_IN_FULL = 20;
@@ -102,8 +104,7 @@ const opening: Section = (report, words, language) => [
   ...(report.totals.inferred > 0 ? [escapeText(describeInferred(report.totals, language))] : []),
 ];
 
-const needsAttention: Section = (report, words, language) => {
-  const entries = sortCauses(report).attention;
+const needsAttention: SectionOfCauses = (_report, words, language, { attention: entries }) => {
   const rest = entries.slice(ENTRIES_IN_FULL).map((entry) => describeEntry(entry, language).title);
   return section(words.headings.needsAttention, entries, () => [
     ...entries.slice(0, ENTRIES_IN_FULL).flatMap((entry) => {
@@ -139,8 +140,7 @@ function proposalItems(proposals: readonly Proposal[], language: Language): stri
 }
 
 /** Those whose evidence stands in another section are only listed. */
-const proposals: Section = (report, words, language) => {
-  const causes = sortCauses(report);
+const proposals: SectionOfCauses = (report, words, language, causes) => {
   const troubled = groupBy(causes.troubled, ({ name }) => name);
   const isExplained = (proposal: Proposal): boolean =>
     isShownWithAgents(proposal, report) ||
@@ -170,8 +170,7 @@ const alerts: Section = (report, words) => {
   );
 };
 
-const fixes: Section = (report, words, language) => {
-  const { settled, fixes: applied } = sortCauses(report);
+const fixes: SectionOfCauses = (_report, words, language, { settled, fixes: applied }) => {
   const items = toCauseRows(settled, applied).map(({ issue, proposals, entry }) =>
     titledItem(issue?.title ?? proposals[0]?.title ?? "", [
       ...(issue ? [issue.evidence] : []),
@@ -271,7 +270,7 @@ const everything: Section = ({ skills }, words, language) =>
   ]);
 
 /** What asks for action comes first. */
-const SECTIONS: readonly Section[] = [
+const SECTIONS: readonly SectionOfCauses[] = [
   opening,
   needsAttention,
   alerts,
@@ -290,5 +289,6 @@ const SECTIONS: readonly Section[] = [
 
 export function renderMarkdown(report: Report, language: Language = "en"): string {
   const translated = translateReport(report, language);
-  return `${SECTIONS.flatMap((render) => render(translated, wording(language).report, language)).join("\n\n")}\n`;
+  const causes = sortCauses(translated);
+  return `${SECTIONS.flatMap((render) => render(translated, wording(language).report, language, causes)).join("\n\n")}\n`;
 }

@@ -5,7 +5,7 @@ import type { IssueDay, IssueFacts } from "../wire/issues.ts";
 import { sessionsIn, sessionsWhere, type Vote, votesFor } from "./agreement.ts";
 import type { IssueTally } from "./evidence.ts";
 import { FORBIDS } from "./find/feedback.ts";
-import { quietSessions } from "./recurring.ts";
+import { CAN_STAY_RED, quietSessions } from "./recurring.ts";
 
 const SHOWN = { names: 5, quotes: 3 };
 /** A test that is red for a day or two is one that the work in hand broke. */
@@ -21,8 +21,7 @@ function stillHolds({ value, sessions }: Vote<string>, tally: IssueTally, daily:
     return sessionsWhere(latest, ({ name }) => name === value) > sessionsIn(latest) / 2;
   }
   const times = sample.filter(({ clues }) => clues.some(({ name }) => name === value)).map(({ time }) => time);
-  const isCheck = cause === "red_check" || cause === "type_error";
-  if (isCheck && new Set(times.map(dayOf)).size < LEAST_RED_DAYS) return false;
+  if (CAN_STAY_RED.includes(cause) && new Set(times.map(dayOf)).size < LEAST_RED_DAYS) return false;
   const hasStopped = (hits: number, time: number): boolean =>
     quietSessions(daily, hits, toTimestamp(time)) !== undefined;
   return !hasStopped(sessions, Math.max(...times)) || hasStopped(sum(sessionsByDay.values()), last);

@@ -1,6 +1,7 @@
 // Whether an issue's occurrences share a file, a rule or a test, or are each another.
 import { sum } from "d3-array";
 import { DAY_MS } from "../plain/days.ts";
+import type { IssueCause } from "../wire/issue-names.ts";
 import type { IssueDay, IssueFacts } from "../wire/issues.ts";
 
 /** A name that few of the sessions share says little about the rest. */
@@ -14,11 +15,13 @@ export function isBeyondOneTask(sessions: number, { total_sessions }: IssueFacts
   return sessions >= Math.max(3, total_sessions * 0.03);
 }
 
+/** Their names are those of a test or a type error. */
+export const CAN_STAY_RED: readonly IssueCause[] = ["red_check", "type_error"];
+
 /** The test or the type error that is red in so many sessions that their changes are not to blame. */
 export function staysRed(issue: IssueFacts): IssueFacts["commonest"][number] | undefined {
   const [first] = issue.commonest;
-  const isCheck = issue.cause === "red_check" || issue.cause === "type_error";
-  return isCheck && first && isBeyondOneTask(first.sessions, issue) ? first : undefined;
+  return CAN_STAY_RED.includes(issue.cause) && first && isBeyondOneTask(first.sessions, issue) ? first : undefined;
 }
 
 /** Chance gives none of this many once in 400 times, but sessions come in bursts of like work. */

@@ -26,7 +26,7 @@ const NUMBERED_FAILURE = /^ {2}\d+\) (\S.*)\n(?: {7}.*\n){0,4}? {7,}(\S.*):$/m;
 export const TEST_TIMED_OUT =
   /Timeout of \d+ ?ms exceeded|(?:Test|this test) timed out (?:in|after) \S+|Exceeded timeout of \d+ ?ms|Test timeout of \d+ ?ms/i;
 /** A schema's complaint, as Zod writes it in JSON. */
-const WRONG_FIELD = /"path": \[\s*"([^"]{1,80})"[^\]]*\],\s*"message": ("(?:[^"\\]|\\.){1,120}")/;
+const WRONG_FIELD = /"path": \[\s*"([^"]{1,80})"[^\]]*\],\s*("message": "(?:[^"\\]|\\.){1,120}")/;
 
 /** The command never got to its work. */
 export const COULD_NOT_RUN =
@@ -112,10 +112,14 @@ export class OutputLines {
 
   /** With its time limit, if tests ran past that. */
   failedTest(): string | undefined {
-    const [, suite, name] = NUMBERED_FAILURE.exec(this.text) ?? [];
-    const test = this.find(FAILED_TEST)?.replace(/ [([][\d.]+ ?m?s[)\]]$/, "") ?? (suite && `FAIL ${suite} > ${name}`);
+    const test = this.find(FAILED_TEST)?.replace(/ [([][\d.]+ ?m?s[)\]]$/, "") ?? this.numberedFailure();
     const limit = test && TEST_TIMED_OUT.exec(this.statedError() ?? "")?.[0];
     return limit ? `${shorten(test, TEST_NAME_LENGTH)} - ${limit}` : test;
+  }
+
+  private numberedFailure(): string | undefined {
+    const [, suite, name] = NUMBERED_FAILURE.exec(this.text) ?? [];
+    return suite && `FAIL ${suite} > ${name}`;
   }
 
   statedError(): string | undefined {
@@ -160,7 +164,7 @@ function jsonMessage(text: string): string | undefined {
 /** For a tool that is no shell, whose whole output is its error. The line is neither redacted nor cut. */
 export function errorLine(error: string, exitCode?: number): string {
   const [, field, complaint] = WRONG_FIELD.exec(error.slice(0, END_LENGTH)) ?? [];
-  if (field) return `Invalid argument \`${field}\`: ${jsonMessage(`"message": ${complaint}`)}`;
+  if (complaint) return `Invalid argument \`${field}\`: ${jsonMessage(complaint)}`;
   const lines = new OutputLines(jsonMessage(error) ?? error);
   const code = exitCode || lines.exitCode;
   const isWrapped = /^\s*(?:Traceback|SECURITY NOTICE|<<<)/.test(error);

@@ -4,6 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { greatest } from "d3-array";
 import { groupBy } from "../../../schema/plain/group-by.ts";
+import { HOME_FOLDER } from "../../../schema/plain/home-folder.ts";
 import { remembered } from "../../../schema/plain/remembered.ts";
 import { readIfPresent } from "../../cli/files.ts";
 import { readUtf8 } from "../../cli/import/text.ts";
@@ -19,9 +20,9 @@ export interface Project {
 const WORKTREES = [
   /^.*\/\.codex\/worktrees\/[^/]+\/([^/]+)/,
   /^.*\/(?:conductor\/workspaces|\.cursor\/worktrees|\.windsurf\/worktrees|\.superset\/worktrees)\/([^/]+)\/[^/]+/,
-  /^(?:\/(?:home|Users)\/[^/]+|\w:\/Users\/[^/]+|\/root)\/(?:[^/]+\/)*?(?:worktrees)\/([^/]+)\/[^/]+$/,
+  new RegExp(String.raw`^${HOME_FOLDER}\/(?:[^/]+\/)*?(?:worktrees)\/([^/]+)\/[^/]+$`),
   // A branch's name may hold slashes, and a home folder is no repository.
-  /^(?:\/(?:home|Users)\/[^/]+|\w:\/Users\/[^/]+|\/root)\/\.?worktrees\/([^/]+)\/.+/,
+  new RegExp(String.raw`^${HOME_FOLDER}\/\.?worktrees\/([^/]+)\/.+`),
   /^.*?\/([^/]+)\/(?:\.(?:claude|git)\/worktrees|\.?worktrees|\.trees|\.conductor)\/.+/,
   /^.*?\/([^/]+?)[._-]+worktrees\/.+/,
 ];

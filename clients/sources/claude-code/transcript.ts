@@ -331,7 +331,7 @@ class ClaudeCodeReader implements RecordReader {
     const waited =
       elapsed > (this.timeLimits.get(sourceId) ?? Infinity) ||
       mayHaveWaited(call.name, elapsed, line, this.permissionMode);
-    const sinceStart = waited && time && began ? Math.min(time - began, time - (call.time ?? 0)) : undefined;
+    const sinceStart = waited && time && began ? Math.min(time - began, elapsed) : undefined;
     const ended = readResult(call.name, result.is_error === true, output, details);
     ended.time = waited ? undefined : time;
     ended.durationMs = asAmount(details.durationMs ?? details.totalDurationMs) ?? sinceStart;

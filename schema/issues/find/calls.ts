@@ -135,10 +135,9 @@ function troubleOf(work: Work, index: number): Trouble | undefined {
   if (outcome === "check_failed") return action === null || isLook(call) ? undefined : redCheck(work, index);
   // A skill's outcome is inferred from the commands under it, which are counted themselves.
   if (call.inferred) return undefined;
-  if (action === "git commit" && error !== null && !GIT_OWN_ERROR.test(error) && !knownError(error))
-    return redCheck(work, index);
 
   const known = error ? knownError(error) : undefined;
+  if (action === "git commit" && error !== null && !GIT_OWN_ERROR.test(error) && !known) return redCheck(work, index);
   if (known && appliesTo(work, call, known)) return knownTrouble(work, index, known);
   if (action !== null && (isLook(call) || error === null)) return undefined;
   return {

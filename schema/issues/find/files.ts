@@ -1,11 +1,12 @@
 // Reads and edits that went wrong, and what led to them.
+import { HOME_FOLDER } from "../../plain/home-folder.ts";
 import { isLook } from "../looks.ts";
 import { type WorkCall, wentThrough } from "../work.ts";
 import { isEdit, isFileRead } from "./actions.ts";
 import type { Clue, Trouble } from "./trouble.ts";
 import { fileThatWorked } from "./worked-next.ts";
 
-const HOME = /^(?:\/(?:home|Users)\/[^/]+|\w:\/Users\/[^/]+|\/root)(?=\/\.)/;
+const HOME = new RegExp(String.raw`^${HOME_FOLDER}(?=\/\.)`);
 const IN_A_SKILL = /(?:^|\/)\.[a-z]+\/skills\/([\w.-]+)\/./;
 /** An agent is meant to see whether it has notes. */
 const NOTES = /(?:^|\/)MEMORY\.md$/;

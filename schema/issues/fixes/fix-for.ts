@@ -56,7 +56,7 @@ const WRITERS: Partial<Record<IssueCause, Writer>> = {
     if (/^(?:pnpm|npm|yarn) exec /.test(issue.action ?? "")) {
       return line`${command(issue)} does not work, since ${name} is no dependency of this project. Use the scripts in \`package.json\`.`;
     }
-    const isNeverMended = sample.every(({ clues }) => clues.every((clue) => clue.next?.how !== "first"));
+    const isNeverMended = sessionsWhere(sample, (clue) => clue.next?.how === "first") === 0;
     return (
       line`There is no ${name} here; use ${advisable(next?.worked)}.` ??
       (isNeverMended && line`${name} is not on the PATH here.`)
